@@ -11,7 +11,7 @@ import cplxdiag
 from benchmarks.peers import python_loops
 from benchmarks.peers.c_loops import FOUR
 from benchmarks.timing import Figure, best, mpmath_loop, process, unit_operands
-from cplxdiag.arithmetic.formats import format_of
+from cplxdiag.formats.floats import format_of
 
 CPLXDIAG = str(Path(sys.executable).with_name("cplxdiag"))
 IMPORTS = "import numpy, click, rich.table"

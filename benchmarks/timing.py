@@ -8,8 +8,8 @@ import numpy as np
 
 import cplxdiag
 from benchmarks.peers.python_loops import mpmath_errors
-from cplxdiag.arithmetic.formats import format_of
-from cplxdiag.catalog.ops import OPS
+from cplxdiag.formats.floats import format_of
+from cplxdiag.ops.registry import OPS
 
 
 class Figure(NamedTuple):

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from cplxdiag.api.cases import *  # noqa: F403
     from cplxdiag.api.files import *  # noqa: F403
     from cplxdiag.api.sweeps import *  # noqa: F403
-    from cplxdiag.arithmetic.primitives import *  # noqa: F403
-    from cplxdiag.arithmetic.values import *  # noqa: F403
     from cplxdiag.errors import *  # noqa: F403
-    from cplxdiag.report.any_json import *  # noqa: F403
+    from cplxdiag.graph.functions import *  # noqa: F403
+    from cplxdiag.graph.values import *  # noqa: F403
+    from cplxdiag.report.json.any_result import *  # noqa: F403
 
 _EXPORTS = {
     "api.arrays": "emulate correctly_rounded ulp_error",
@@ -25,10 +25,10 @@ _EXPORTS = {
     "api.cases": "compare",
     "api.files": "compare_file",
     "api.sweeps": "run_sweep",
-    "report.any_json": "as_json",
+    "report.json.any_result": "as_json",
     "errors": "InputError",
-    "arithmetic.values": "Complex Real",
-    "arithmetic.primitives": "step where fma sqrt copysign logb ldexp larger smaller "
+    "graph.values": "Complex Real",
+    "graph.functions": "step where fma sqrt copysign logb ldexp larger smaller "
     "isnan isinf isfinite iszero widen narrow hypot atan2 libm",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

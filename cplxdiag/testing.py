@@ -5,20 +5,20 @@ from typing import Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cplxdiag.accuracy.limits import Limits
-from cplxdiag.accuracy.oracle.exact import reference_of
-from cplxdiag.accuracy.oracle.reference import exact_result
 from cplxdiag.api.arrays import flattened
 from cplxdiag.api.options import Modes
-from cplxdiag.arithmetic.digits import complex_text
-from cplxdiag.catalog.backend import GIVEN
-from cplxdiag.catalog.models import trace
-from cplxdiag.catalog.registry import BACKENDS, usable
+from cplxdiag.backends.backend import GIVEN
+from cplxdiag.backends.models import trace
+from cplxdiag.backends.registry import BACKENDS, usable
 from cplxdiag.diagnose.matching import ranked_matches
 from cplxdiag.errors import InputError
-from cplxdiag.report.commands import operand_words, replay
-from cplxdiag.report.gate import excess_text
-from cplxdiag.report.phrases import listed, percent
+from cplxdiag.formats.digits import complex_text
+from cplxdiag.reference.limits import Limits
+from cplxdiag.reference.oracle.exact import reference_of
+from cplxdiag.reference.oracle.reference import exact_result
+from cplxdiag.report.wording.commands import operand_words, replay
+from cplxdiag.report.wording.gate import excess_text
+from cplxdiag.report.wording.phrases import listed, percent
 from cplxdiag.sweep.table import Table, summarize_table
 
 __all__ = ["assert_accurate"]

@@ -13,13 +13,13 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from cplxdiag.arithmetic.formats import format_of
-from cplxdiag.catalog.models import Setting
-from cplxdiag.catalog.ops import OPS
 from cplxdiag.cli.program import run
 from cplxdiag.engines.selection import can_compile
-from cplxdiag.sweep.distributions import DISTRIBUTIONS, sampler, samples_at
+from cplxdiag.formats.floats import format_of
+from cplxdiag.ops.registry import OPS
+from cplxdiag.ops.setting import Setting
 from cplxdiag.sweep.domain import OperandDomain
+from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, sampler, samples_at
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"

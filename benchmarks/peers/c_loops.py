@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 import cplxdiag
-from cplxdiag.arithmetic.formats import format_of
-from cplxdiag.engines.c_source import C_TYPES
+from cplxdiag.emit.c import C_TYPES
+from cplxdiag.formats.floats import format_of
 from cplxdiag.report.c_program import c_functions
 
 HERE = Path(__file__).parent

@@ -6,7 +6,6 @@ from typing import NamedTuple, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cplxdiag.accuracy import batch
 from cplxdiag.api.options import (
     Code,
     Modes,
@@ -17,13 +16,14 @@ from cplxdiag.api.options import (
     setting_from,
     with_defaults,
 )
-from cplxdiag.catalog.models import Setting
-from cplxdiag.catalog.ops import op_named
-from cplxdiag.catalog.registry import backend_named
+from cplxdiag.backends.registry import backend_named
 from cplxdiag.diagnose.results import emulated
-from cplxdiag.engines.arrays import Array
 from cplxdiag.errors import InputError
+from cplxdiag.formats.arrays import Array
 from cplxdiag.inputs.arrays import format_of_arrays, rounded_array
+from cplxdiag.ops.registry import op_named
+from cplxdiag.ops.setting import Setting
+from cplxdiag.reference import batch
 
 __all__ = ["correctly_rounded", "emulate", "ulp_error"]
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Unpack
 
 from cplxdiag.api.options import Code, Modes, own_backends, setting_from
-from cplxdiag.arithmetic.formats import BINARY64
-from cplxdiag.catalog.backend import Backend
-from cplxdiag.catalog.models import obstacle
-from cplxdiag.catalog.registry import BACKENDS, backend_named
+from cplxdiag.backends.backend import Backend
+from cplxdiag.backends.models import obstacle
+from cplxdiag.backends.registry import BACKENDS, backend_named
 from cplxdiag.diagnose.description import Catalogue, Description, recipe
 from cplxdiag.errors import InputError
+from cplxdiag.formats.floats import BINARY64
 
 __all__ = ["describe_backend", "list_backends"]
 

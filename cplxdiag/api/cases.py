@@ -3,8 +3,8 @@
 from typing import Any, Unpack
 
 from cplxdiag.api.options import Options, models_from, number, setting_from, with_defaults
-from cplxdiag.arithmetic.formats import BINARY64, Format
 from cplxdiag.diagnose.case import Case, evaluate_case
+from cplxdiag.formats.floats import BINARY64, Format
 
 __all__ = ["compare"]
 
@@ -21,14 +21,14 @@ def compare(
     if observed is None:
         return result
 
-    from cplxdiag.diagnose.observed import observe, sighting_of
-    from cplxdiag.inputs.sighting import read_sighting
+    from cplxdiag.diagnose.observed import observe
+    from cplxdiag.inputs.printed import printed_in_full, read_printed
 
     if isinstance(observed, str):
-        sighting = read_sighting(observed.strip(), setting.fmt)
+        printed = read_printed(observed.strip(), setting.fmt)
     else:
-        sighting = sighting_of(number(observed, setting.fmt, "observed"))
-    return result._replace(observation=observe(setting, models, case, result.exact, sighting))
+        printed = printed_in_full(number(observed, setting.fmt, "observed"))
+    return result._replace(observation=observe(setting, models, case, result.exact, printed))
 
 
 def _format_of(operands: tuple[Any, ...]) -> Format:

@@ -4,8 +4,8 @@ from os import PathLike, fspath
 from typing import Unpack
 
 from cplxdiag.api.options import Options, models_from, named_format, setting_from
-from cplxdiag.catalog.ops import op_named
-from cplxdiag.inputs.rows import read_rows
+from cplxdiag.inputs.tables.rows import read_rows
+from cplxdiag.ops.registry import op_named
 from cplxdiag.sweep.table import Table, TableSummary, summarize_table
 
 __all__ = ["compare_file"]

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypedDict
 
-from cplxdiag.arithmetic.formats import Format, format_of
-from cplxdiag.catalog.backend import Backend
-from cplxdiag.catalog.models import Model, Setting
-from cplxdiag.catalog.ops import Op, op_named
-from cplxdiag.catalog.registry import BACKENDS, choose
+from cplxdiag.backends.backend import Backend
+from cplxdiag.backends.models import Model
+from cplxdiag.backends.registry import BACKENDS, choose
 from cplxdiag.errors import InputError
+from cplxdiag.formats.floats import Format, format_of
+from cplxdiag.ops.registry import Op, op_named
+from cplxdiag.ops.setting import Setting
 
 # A function, or FILE.py:NAME.
 Code = str | Callable[..., Any]
@@ -53,12 +54,12 @@ def setting_from(op: str, modes: Modes, own_format: Format) -> Setting:
 def own_backends(setting: Setting, options: Options) -> list[Backend]:
     own: list[Backend] = []
     for given in dict.fromkeys(options.get("formulas", ())):
-        from cplxdiag.inputs.user_code import own_formula
+        from cplxdiag.kernels.python import own_formula
 
         taken = {*BACKENDS, *(backend.name for backend in own), *setting.op.operands, *_RESERVED}
         own.append(own_formula(given, setting.op, taken))
     if live := options.get("live"):
-        from cplxdiag.inputs.live import live_backend
+        from cplxdiag.kernels.live import live_backend
 
         own.append(live_backend(live, setting))
     return own

@@ -5,19 +5,20 @@ from operator import index
 from typing import Any, Unpack
 
 from cplxdiag.api.options import Options, backend_choices, models_from, number, setting_from
-from cplxdiag.arithmetic.formats import BINARY16, BINARY64
-from cplxdiag.catalog.models import Model, Setting, trace
-from cplxdiag.catalog.registry import BACKENDS, backend_named, split_names
+from cplxdiag.backends.models import Model, trace
+from cplxdiag.backends.registry import BACKENDS, backend_named, split_names
 from cplxdiag.engines.selection import choose_engine
 from cplxdiag.errors import InputError, unknown
-from cplxdiag.inputs.ranges import Bound, span_between, whole_number
-from cplxdiag.sweep.distributions import DISTRIBUTIONS, EXHAUSTIVE
-from cplxdiag.sweep.domain import Domain, OperandDomain, Span
+from cplxdiag.formats.floats import BINARY16, BINARY64
+from cplxdiag.inputs.ranges import Bound, Span, span_between, whole_number
+from cplxdiag.ops.setting import Setting
+from cplxdiag.sweep.chunks import Progress
+from cplxdiag.sweep.domain import Domain, OperandDomain
 from cplxdiag.sweep.maps import choose_axes
-from cplxdiag.sweep.plan import DEFAULT_SAMPLES, MAX_SAMPLES, Extras, Plan, pace_of
+from cplxdiag.sweep.plan import DEFAULT_SAMPLES, MAX_SAMPLES, Analyses, Plan, throughput_of
 from cplxdiag.sweep.run import Sweep, run
-from cplxdiag.sweep.sampling import Progress
-from cplxdiag.sweep.search import DEFAULT_BUDGET
+from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, EXHAUSTIVE
+from cplxdiag.sweep.search.climbing import DEFAULT_BUDGET
 
 __all__ = ["run_sweep"]
 
@@ -53,7 +54,7 @@ def run_sweep(
     real_alpha = any(backend.real_alpha_only for name, backend in BACKENDS.items() if name in named)
     domain = _domain(setting, ranges or {}, fix or {}, real_alpha)
     models = _models(setting, options, domain[-1], only_fails)
-    pace = pace_of(setting, models)
+    throughput = throughput_of(setting, models)
     if scheduler and options.get("live"):
         raise InputError(
             "--live tests the library on this machine, so it cannot go to --scheduler."
@@ -62,17 +63,21 @@ def run_sweep(
         _check_exhaustive(setting, domain, bool(samples or dist or ranges or search or only_fails))
         samples = 2**32
     distributions = (EXHAUSTIVE,) if exhaustive else _distributions(dist)
-    count = whole_number(DEFAULT_SAMPLES[pace] if samples is None else samples, "-n", MAX_SAMPLES)
+    count = whole_number(
+        DEFAULT_SAMPLES[throughput] if samples is None else samples, "-n", MAX_SAMPLES
+    )
     plan = Plan(setting, models, domain, distributions, count, seed, choose_engine(engine))
-    extras = Extras(
+    analyses = Analyses(
         search,
         only_fails,
-        whole_number(DEFAULT_BUDGET[pace] if budget is None else budget, "--budget", MAX_SAMPLES),
+        whole_number(
+            DEFAULT_BUDGET[throughput] if budget is None else budget, "--budget", MAX_SAMPLES
+        ),
         advice,
         choose_axes(domain, split_names(axes)) if maps or axes else None,
     )
     workers = None if jobs is None else whole_number(jobs, "--jobs", MAX_JOBS)
-    return run(plan, extras, workers, scheduler, progress)
+    return run(plan, analyses, workers, scheduler, progress)
 
 
 def _domain(

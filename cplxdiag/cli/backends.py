@@ -22,7 +22,7 @@ from cplxdiag.cli.output import write, write_document, write_records
         "backends --op div", "backends zarch --op div", "backends accurate --emit c"
     ),
 )
-@click.argument("name", required=False, shell_complete=completing("catalog.registry", "BACKENDS"))
+@click.argument("name", required=False, shell_complete=completing("backends.registry", "BACKENDS"))
 @op_option(None)
 @mode_options
 @format_options
@@ -32,10 +32,10 @@ def backends(
 ) -> None:
     """The catalogue, or one backend's formulas, source and evidence."""
     from cplxdiag.api.backends import describe_backend, list_backends
-    from cplxdiag.report.backend_json import catalogue_json, description_json
-    from cplxdiag.report.backend_report import catalogue_document, description_document
     from cplxdiag.report.c_program import c_functions
-    from cplxdiag.report.records import backend_rows
+    from cplxdiag.report.csv import backend_rows
+    from cplxdiag.report.json.backends import catalogue_json, description_json
+    from cplxdiag.report.text.backends import catalogue_document, description_document
 
     form = chosen_format(form, as_json, emit)
     if name is None:

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from cplxdiag.cli.files import many_cases
 from cplxdiag.cli.options import (
     Command,
     backend_options,
@@ -36,7 +37,7 @@ _case_options = together(
 @_case_options
 def div(backends: tuple[str, ...], **options: Any) -> None:
     """One quotient under each backend."""
-    _one_case("div", grouped=False, backends=backends or _first_four(), **options)
+    _one_case("div", grouped=False, backends=backends or _default_backends(), **options)
 
 
 @click.command(cls=Command, epilog=Command.examples("lerp 1e8 1+2j 0.7 --dtype complex64"))
@@ -44,7 +45,7 @@ def div(backends: tuple[str, ...], **options: Any) -> None:
 @_case_options
 def lerp(backends: tuple[str, ...], **options: Any) -> None:
     """One interpolation under each backend."""
-    _one_case("lerp", grouped=False, backends=backends or _first_four(), **options)
+    _one_case("lerp", grouped=False, backends=backends or _default_backends(), **options)
 
 
 @click.command(
@@ -73,13 +74,13 @@ def compare(op: str, path: str | None, **options: Any) -> None:
         if options.pop(name):
             what = "an operand" if name == "operands" else f"--{name}"
             raise click.UsageError(f"{what} is for a single case, and does not go with --input.")
-    _many_cases(op, path, **options)
+    many_cases(op, path, **options)
 
 
-def _first_four() -> list[str]:
-    from cplxdiag.catalog.references import FIRST_FOUR
+def _default_backends() -> list[str]:
+    from cplxdiag.backends.references import DEFAULT_BACKENDS
 
-    return [backend.name for backend in FIRST_FOUR]
+    return [backend.name for backend in DEFAULT_BACKENDS]
 
 
 def _one_case(
@@ -93,14 +94,14 @@ def _one_case(
     emit: str | None,
     **options: Any,
 ) -> None:
-    from cplxdiag.accuracy.limits import Limits
     from cplxdiag.api.cases import compare
-    from cplxdiag.report.gate import case_offence
+    from cplxdiag.reference.limits import Limits
+    from cplxdiag.report.wording.gate import case_offence
 
     limits, form = Limits(max_ulp, max_rel_u).checked(), chosen_format(form, as_json, emit)
     case = compare(op, *operands, **options)
     if form in ("table", "markdown"):
-        from cplxdiag.report.case_report import case_document
+        from cplxdiag.report.text.case import case_document
 
         write_document(case_document(case, grouped), form)
     elif form == "c":
@@ -108,42 +109,9 @@ def _one_case(
 
         write([c_program(case)])
     else:
-        from cplxdiag.report.case_json import case_json
-        from cplxdiag.report.records import case_rows
+        from cplxdiag.report.csv import case_rows
+        from cplxdiag.report.json.case import case_json
 
         write_records(case_rows(case_json(case)) if form == "csv" else [case_json(case)], form)
     if offence := case_offence(case, limits):
-        raise LimitExceeded(offence)
-
-
-def _many_cases(
-    op: str,
-    path: str,
-    max_ulp: float | None,
-    max_rel_u: float | None,
-    form: str | None,
-    as_json: bool,
-    **options: Any,
-) -> None:
-    from cplxdiag.accuracy.limits import Limits
-    from cplxdiag.api.files import read_table
-    from cplxdiag.report.gate import results_offence
-    from cplxdiag.report.streams import csv_lines, jsonl_lines
-    from cplxdiag.report.sweep_json import table_json
-    from cplxdiag.report.table_report import table_document
-    from cplxdiag.sweep.table import summarize_table
-
-    limits, form = Limits(max_ulp, max_rel_u).checked(), chosen_format(form, as_json)
-    table = read_table(op, path, **options)
-    if form in ("jsonl", "csv"):
-        write(csv_lines(table) if form == "csv" else jsonl_lines(table))
-        if not limits.given:
-            return
-    summary = summarize_table(table)
-    if form == "json":
-        write_records([table_json(summary)], form)
-    elif form in ("table", "markdown"):
-        write_document(table_document(summary), form)
-    results = [*summary.results, *filter(None, [summary.observed])]
-    if offence := results_offence(table.setting, results, limits):
         raise LimitExceeded(offence)

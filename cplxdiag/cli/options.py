@@ -37,7 +37,7 @@ def completing(module: str, table: str, *more: str) -> Callable[..., list[str]]:
     return complete
 
 
-complete_backend = completing("catalog.registry", "BACKENDS", "all")
+complete_backend = completing("backends.registry", "BACKENDS", "all")
 
 
 def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
@@ -55,7 +55,7 @@ def op_option(default: str | None) -> Callable[[F], F]:
         default=default,
         show_default=True,
         metavar="OP",
-        shell_complete=completing("catalog.ops", "OPS"),
+        shell_complete=completing("ops.registry", "OPS"),
         help="div, mul, lerp, add, reciprocal, sqrt, log, asin and more.",
     )
 
@@ -64,7 +64,7 @@ mode_options = together(
     click.option(
         "--dtype",
         metavar="DTYPE",
-        shell_complete=completing("arithmetic.formats", "DTYPES"),
+        shell_complete=completing("formats.floats", "DTYPES"),
         help="complex128 (the default), complex64 or complex32.",
     ),
     click.option("--ftz", is_flag=True, help="Flush subnormals to zero at every step."),

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cplxdiag.report.document import Document
+    from cplxdiag.report.text.document import Document
 
 
 class LimitExceeded(Exception):
@@ -20,20 +20,20 @@ def write(pieces: Iterable[str]) -> None:
 
 def write_document(document: "Document", form: str) -> None:
     if form == "markdown":
-        from cplxdiag.report.markdown import markdown_text
+        from cplxdiag.report.text.markdown import markdown_text
 
         write([markdown_text(document)])
     else:
         from rich.console import Console
 
-        from cplxdiag.report.terminal import terminal_text
+        from cplxdiag.report.text.terminal import terminal_text
 
         write([terminal_text(document, Console(highlight=False, markup=False, emoji=False))])
 
 
 def write_records(records: Iterable[dict[str, Any]], form: str) -> None:
     if form == "csv":
-        from cplxdiag.report.records import csv_lines
+        from cplxdiag.report.csv import csv_lines
 
         write(csv_lines(records))
     else:

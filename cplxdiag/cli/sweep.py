@@ -39,7 +39,7 @@ from cplxdiag.errors import InputError, quoted
     "--dist",
     multiple=True,
     metavar="NAMES",
-    shell_complete=completing("sweep.distributions", "DISTRIBUTIONS"),
+    shell_complete=completing("sweep.sampling.distributions", "DISTRIBUTIONS"),
     help="Any of unit, wide, cancel and edge. All by default.",
 )
 @click.option(
@@ -96,13 +96,13 @@ def sweep(
     """Error statistics, worst cases and tolerances over many inputs."""
     from pathlib import Path
 
-    from cplxdiag.accuracy.limits import Limits
     from cplxdiag.api.sweeps import EVERY_OPERAND, run_sweep
-    from cplxdiag.report.gate import results_offence
+    from cplxdiag.reference.limits import Limits
+    from cplxdiag.report.csv import sweep_rows
+    from cplxdiag.report.json.sweep import sweep_json
     from cplxdiag.report.plot import check_plot_path, write_plot
-    from cplxdiag.report.records import sweep_rows
-    from cplxdiag.report.sweep_json import sweep_json
-    from cplxdiag.report.sweep_report import sweep_document
+    from cplxdiag.report.text.sweep import sweep_document
+    from cplxdiag.report.wording.gate import results_offence
 
     limits, form = Limits(max_ulp, max_rel_u).checked(), chosen_format(form, as_json)
     if plot:

@@ -11,13 +11,13 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from cplxdiag.accuracy.oracle.exact import Exact, Part
-from cplxdiag.accuracy.oracle.scoring import score
-from cplxdiag.accuracy.status import Score, Status, accuracy_limit
-from cplxdiag.arithmetic.formats import Format
-from cplxdiag.arithmetic.graph import Kind, Node, walk
 from cplxdiag.diagnose.exact_steps import exact_values, exactly, is_finite, part_of
 from cplxdiag.engines.trace import Values, taken_args
+from cplxdiag.formats.floats import Format
+from cplxdiag.graph.nodes import Kind, Node, walk
+from cplxdiag.reference.oracle.exact import Exact, Part
+from cplxdiag.reference.oracle.scoring import score
+from cplxdiag.reference.status import Score, Status, accuracy_limit
 
 # An error of up to this many ulps in each part is put down to ordinary rounding.
 ORDINARY_ULPS = 16

@@ -1,19 +1,22 @@
 """One case under several backends."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from cplxdiag.accuracy.oracle.exact import Exact, reference_of
-from cplxdiag.accuracy.oracle.reference import exact_result
-from cplxdiag.accuracy.oracle.scoring import score
-from cplxdiag.accuracy.status import Score
-from cplxdiag.arithmetic.digits import hex_text
-from cplxdiag.catalog.models import Model, Setting, notes_on
+from cplxdiag.backends.models import Model, notes_on
 from cplxdiag.diagnose.explain import Cause, Step, explain
 from cplxdiag.diagnose.results import results_of
 from cplxdiag.engines.trace import node_values
+from cplxdiag.formats.digits import exact_text, hex_text
+from cplxdiag.formats.floats import Format
+from cplxdiag.ops.setting import Setting
+from cplxdiag.reference.oracle.exact import Exact, reference_of
+from cplxdiag.reference.oracle.reference import exact_result
+from cplxdiag.reference.oracle.scoring import score
+from cplxdiag.reference.status import Score
 
 if TYPE_CHECKING:
     from cplxdiag.diagnose.observed import Observation
@@ -73,3 +76,20 @@ def evaluate_case(
         outcomes[place] = outcome._replace(steps=steps if with_steps else None, cause=cause)
 
     return Case(setting, tuple(operands), exact, reference_of(exact, fmt), outcomes)
+
+
+def exact_parts(exact: Exact, fmt: Format) -> list[str]:
+    """A few digits more than the format has."""
+    digits = math.ceil(fmt.precision * math.log10(2)) + 4
+    return [
+        exact_text(part, digits, excess)
+        for part, excess in zip((exact.re, exact.im), exact.excess, strict=True)
+    ]
+
+
+def floats_apart(value: complex, other: complex, fmt: Format) -> list[int | None]:
+    """For each part, how many floats lie from one to the other. None if either is NaN."""
+    return [
+        None if math.isnan(a) or math.isnan(b) else abs(fmt.ordinal(a) - fmt.ordinal(b))
+        for a, b in ((value.real, other.real), (value.imag, other.imag))
+    ]

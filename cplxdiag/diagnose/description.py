@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cplxdiag.catalog.backend import Backend
-from cplxdiag.catalog.models import Model, Setting, trace
-from cplxdiag.engines.listing import Listing
+from cplxdiag.backends.backend import Backend
+from cplxdiag.backends.models import Model, trace
+from cplxdiag.emit.listing import Listing
 from cplxdiag.engines.trace import node_values, operation_counts
+from cplxdiag.ops.setting import Setting
 
 # Operations are counted on the branch that these take.
 _ORDINARY = (1.5 + 0.75j, 1.25 + 0.5j, 0.25 + 0.125j)

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from cplxdiag.accuracy.oracle.exact import Part
-from cplxdiag.arithmetic.digits import exact_text
-from cplxdiag.arithmetic.formats import Format, floor_log2
-from cplxdiag.arithmetic.graph import Node, walk
-from cplxdiag.engines.listing import is_complex_call
+from cplxdiag.emit.listing import is_complex_call
 from cplxdiag.engines.trace import Values, taken_args
+from cplxdiag.formats.digits import exact_text
+from cplxdiag.formats.floats import Format, floor_log2
+from cplxdiag.graph.nodes import Node, walk
+from cplxdiag.reference.oracle.exact import Part
 
 _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "add": operator.add,
@@ -91,7 +91,7 @@ def _stand_in(value: Part, size: float | None = None) -> float:
 
 
 def _function(node: Node, args: Sequence[Part]) -> Part:
-    from cplxdiag.accuracy.oracle.elementary import approximate
+    from cplxdiag.reference.oracle.elementary import approximate
 
     assert isinstance(node.type, Format)
     # Enough for a cancellation between the squares of the largest and the smallest number.
@@ -118,7 +118,7 @@ def _meant_constant(node: Node, computed: Values) -> Part:
 @cache
 def _irrationals() -> list[Fraction]:
     """Constants that a formula can only hold rounded."""
-    from cplxdiag.accuracy.oracle.elementary import approximate
+    from cplxdiag.reference.oracle.elementary import approximate
 
     def logarithm(number: int, part: int) -> Fraction:
         result = approximate("log", [(Fraction(number), 0.0)], 4400)

@@ -3,16 +3,16 @@
 import math
 from typing import NamedTuple
 
-from cplxdiag.accuracy.oracle.exact import Exact, Part
-from cplxdiag.accuracy.status import Score
-from cplxdiag.arithmetic.digits import join_parts
-from cplxdiag.arithmetic.formats import Format
-from cplxdiag.arithmetic.graph import Node
-from cplxdiag.catalog.models import Graph
 from cplxdiag.diagnose.blame import Blame, Fault, Run
 from cplxdiag.diagnose.exact_steps import step_text
-from cplxdiag.engines.listing import Line, Listing
+from cplxdiag.emit.listing import Line, Listing
 from cplxdiag.engines.trace import Values
+from cplxdiag.formats.digits import join_parts
+from cplxdiag.formats.floats import Format
+from cplxdiag.graph.nodes import Node
+from cplxdiag.ops.setting import Graph
+from cplxdiag.reference.oracle.exact import Exact, Part
+from cplxdiag.reference.status import Score
 
 
 class Step(NamedTuple):

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cplxdiag.catalog.models import Model, Setting
+from cplxdiag.backends.models import Model
 from cplxdiag.diagnose.results import emulated
-from cplxdiag.engines.arrays import Array, same_bits
 from cplxdiag.engines.selection import choose_engine
+from cplxdiag.formats.arrays import Array, same_bits
+from cplxdiag.ops.setting import Setting
 
 _CHUNK = 1 << 16
 

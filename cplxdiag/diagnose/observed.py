@@ -2,53 +2,19 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
-from cplxdiag.accuracy.oracle.exact import Exact, Part
-from cplxdiag.accuracy.oracle.scoring import score
-from cplxdiag.accuracy.status import Score, Status
-from cplxdiag.arithmetic.digits import hex_text
-from cplxdiag.arithmetic.formats import Format
-from cplxdiag.catalog.models import Model, Setting, trace
-from cplxdiag.catalog.registry import BACKENDS, usable
+from cplxdiag.backends.models import Model, trace
+from cplxdiag.backends.registry import BACKENDS, usable
 from cplxdiag.diagnose.probes import Probe, telling_apart
 from cplxdiag.diagnose.results import results_of
-
-
-class Shown(NamedTuple):
-    """One printed part: it stands for anything within `slack` of `value`."""
-
-    value: Part
-    slack: Fraction = Fraction(0)
-
-    def covers(self, part: float) -> bool:
-        if not (math.isfinite(part) and math.isfinite(self.value if self.slack == 0 else 0)):
-            return part == self.value or (part != part and self.value != self.value)
-        return abs(Fraction(part) - Fraction(self.value)) <= self.slack
-
-    def ends(self, fmt: Format) -> tuple[float, float]:
-        if not self.slack:
-            return fmt.round(self.value), fmt.round(self.value)
-        low, high = (Fraction(self.value) + slack for slack in (-self.slack, self.slack))
-        return max(fmt.round(low), -fmt.largest), min(fmt.round(high), fmt.largest)
-
-
-class Sighting(NamedTuple):
-    """A value as the user saw it."""
-
-    value: complex
-    re: Shown
-    im: Shown
-    # The digits name one float.
-    precise: bool = True
-    # It may be the shortest text that reads back, as Python and Julia print.
-    may_be_shortest: bool = True
-
-
-def sighting_of(value: complex) -> Sighting:
-    """A value whose bits are known."""
-    return Sighting(value, Shown(value.real), Shown(value.imag))
+from cplxdiag.formats.digits import hex_text
+from cplxdiag.formats.floats import Format
+from cplxdiag.inputs.printed import PrintedValue
+from cplxdiag.ops.setting import Setting
+from cplxdiag.reference.oracle.exact import Exact
+from cplxdiag.reference.oracle.scoring import score
+from cplxdiag.reference.status import Score, Status
 
 
 class Observation(NamedTuple):
@@ -71,7 +37,7 @@ def observe(
     models: Sequence[Model],
     operands: Sequence[complex],
     exact: Exact | None,
-    seen: Sighting,
+    seen: PrintedValue,
 ) -> Observation:
     variant = setting
     for attempt, candidates in _attempts(setting, models, operands):
@@ -118,7 +84,7 @@ def _attempts(
 
 
 def _matching(
-    seen: Sighting, models: Sequence[Model], results: Sequence[complex]
+    seen: PrintedValue, models: Sequence[Model], results: Sequence[complex]
 ) -> tuple[str | None, list[Model], list[Model]]:
     def those(test: Callable[[complex], bool]) -> list[Model]:
         return [model for model, result in zip(models, results, strict=True) if test(result)]
@@ -144,7 +110,7 @@ def _equal(first: complex, second: complex) -> bool:
     return hex_text(first + 0j) == hex_text(second + 0j)
 
 
-def _failure_is_sure(seen: Sighting, verdict: Score, exact: Exact | None, fmt: Format) -> bool:
+def _failure_is_sure(seen: PrintedValue, verdict: Score, exact: Exact | None, fmt: Format) -> bool:
     """Whether the float nearest the reference, of those that print so, fails in the same way."""
     if exact is None:
         return True

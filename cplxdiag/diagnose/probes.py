@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cplxdiag.arithmetic.digits import hex_text
-from cplxdiag.catalog.models import Model, Setting
+from cplxdiag.backends.models import Model
 from cplxdiag.diagnose.results import emulated
-from cplxdiag.engines.arrays import Array, joined, same_bits
+from cplxdiag.formats.arrays import Array, joined, same_bits
+from cplxdiag.formats.digits import hex_text
+from cplxdiag.ops.setting import Setting
 
 _CANDIDATES = 3000
 _MOST_PROBES = 4

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from cplxdiag.arithmetic.values import Complex, Real
-from cplxdiag.catalog.models import Model, Setting
-from cplxdiag.engines.arrays import Array, as_arrays
+from cplxdiag.backends.models import Model
 from cplxdiag.engines.selection import build, choose_engine
-from cplxdiag.engines.sinks import store
+from cplxdiag.formats.arrays import Array, as_arrays
+from cplxdiag.graph.sinks import store
+from cplxdiag.graph.values import Complex, Real
+from cplxdiag.ops.setting import Setting
 
 
 def emulated(

@@ -1,1 +1,1 @@
-"""Readers of the graph: two that run it, and two that print it."""
+"""What runs a graph."""

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from cplxdiag.engines.arrays import Array, joined
+from cplxdiag.formats.arrays import Array, joined
 
 Function = Callable[..., tuple[Array, ...]]
 

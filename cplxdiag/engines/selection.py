@@ -1,14 +1,13 @@
 """Which engine runs a program. Both give the same bits."""
 
-from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from threading import Lock
-from typing import Any, Protocol
 
-from cplxdiag.arithmetic.graph import Node
-from cplxdiag.engines.interpreter import Interpreter, Results
+from cplxdiag.engines.numpy.interpreter import Interpreter
+from cplxdiag.engines.protocol import Program
 from cplxdiag.errors import InputError, unknown
+from cplxdiag.graph.nodes import Node
 
 ENGINES = ("auto", "numpy", "compiled")
 
@@ -16,11 +15,6 @@ ENGINES = ("auto", "numpy", "compiled")
 _WORTH_COMPILING = 200_000
 
 _BUILDING = Lock()
-
-
-class Program(Protocol):
-    def __call__(self, rows: int, inputs: Mapping[str, Any], start: int = 0) -> Results:
-        """Run on the rows start, start + 1, ..., and return each sink's result by its label."""
 
 
 @cache
@@ -47,6 +41,6 @@ def build(sinks: tuple[Node, ...], engine: str = "numpy") -> Program:
 def _build(sinks: tuple[Node, ...], engine: str) -> Program:
     if engine == "numpy":
         return Interpreter(sinks)
-    from cplxdiag.engines.compiler import Compiled
+    from cplxdiag.engines.llvm.compiler import Compiled
 
     return Compiled(sinks)

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from cplxdiag.arithmetic.graph import Kind, Node, walk
-from cplxdiag.engines.interpreter import Interpreter
+from cplxdiag.engines.numpy.interpreter import Interpreter
+from cplxdiag.graph.nodes import Kind, Node, walk
 
 Values = Mapping[Node, float]
 

@@ -9,7 +9,9 @@ split off first, so nothing in between overflows or underflows.
 from math import inf, nan
 from typing import NamedTuple
 
-from cplxdiag.arithmetic.primitives import (
+from cplxdiag.formulas.product import plain
+from cplxdiag.formulas.special_values import direction, nan_to_zero, times_conjugate
+from cplxdiag.graph.functions import (
     copysign,
     fma,
     isfinite,
@@ -22,9 +24,7 @@ from cplxdiag.arithmetic.primitives import (
     step,
     where,
 )
-from cplxdiag.arithmetic.values import Complex, Real
-from cplxdiag.formulas.product import plain
-from cplxdiag.formulas.special_values import direction, nan_to_zero, times_conjugate
+from cplxdiag.graph.values import Complex, Real
 
 
 class Split(NamedTuple):

@@ -1,9 +1,9 @@
 """Quotients that divide by the squared divisor, with or without scaling it first."""
 
-from cplxdiag.arithmetic.primitives import fma, isnan, larger, ldexp, logb, step, where
-from cplxdiag.arithmetic.values import Complex, Real
 from cplxdiag.formulas.product import squared_modulus
 from cplxdiag.formulas.special_values import annex_g_quotient, julia_guard, times_conjugate
+from cplxdiag.graph.functions import fma, isnan, larger, ldexp, logb, step, where
+from cplxdiag.graph.values import Complex, Real
 
 
 def _squared(y: Complex) -> Real:

@@ -2,11 +2,11 @@
 
 import math
 
-from cplxdiag.arithmetic.primitives import atan2, hypot, isnan, iszero, libm, step, where
-from cplxdiag.arithmetic.rewrites import Formula
-from cplxdiag.arithmetic.values import Bool, Complex
 from cplxdiag.formulas.product import Product
 from cplxdiag.formulas.special_values import annex_g_product
+from cplxdiag.graph.functions import atan2, hypot, isnan, iszero, libm, step, where
+from cplxdiag.graph.rewrites import Formula
+from cplxdiag.graph.values import Bool, Complex
 
 
 def modulus(z: Complex) -> Complex:

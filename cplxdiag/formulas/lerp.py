@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from cplxdiag.arithmetic.formats import BINARY64
-from cplxdiag.arithmetic.primitives import fma, step, where
-from cplxdiag.arithmetic.values import Bool, Complex, Real
+from cplxdiag.formats.floats import BINARY64
 from cplxdiag.formulas.product import Product, plain, squared_modulus
+from cplxdiag.graph.functions import fma, step, where
+from cplxdiag.graph.values import Bool, Complex, Real
 
 
 def is_small(weight: Complex) -> Bool:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from cplxdiag.arithmetic.primitives import fma, step
-from cplxdiag.arithmetic.values import Complex
+from cplxdiag.graph.functions import fma, step
+from cplxdiag.graph.values import Complex
 
 Product = Callable[[Complex, Complex], Complex]
 

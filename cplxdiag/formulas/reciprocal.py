@@ -2,11 +2,11 @@
 
 import math
 
-from cplxdiag.arithmetic.primitives import fma, isinf, isnan, step, where
-from cplxdiag.arithmetic.rewrites import Formula, wide
-from cplxdiag.arithmetic.values import Complex
 from cplxdiag.formulas.product import squared_modulus
 from cplxdiag.formulas.special_values import all_nan, reciprocal_of_infinity
+from cplxdiag.graph.functions import fma, isinf, isnan, step, where
+from cplxdiag.graph.rewrites import Formula, wide
+from cplxdiag.graph.values import Complex
 
 
 def one_over(divide: Formula, z: Complex) -> Complex:

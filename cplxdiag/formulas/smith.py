@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from cplxdiag.arithmetic.primitives import fma, iszero, larger, step, where
-from cplxdiag.arithmetic.values import Bool, Complex, Real
 from cplxdiag.formulas.special_values import annex_g_quotient
+from cplxdiag.graph.functions import fma, iszero, larger, step, where
+from cplxdiag.graph.values import Bool, Complex, Real
 
 MulAdd = Callable[[Real, Real, Real], Real]
 

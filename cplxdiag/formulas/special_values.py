@@ -2,9 +2,9 @@
 
 from math import inf, nan
 
-from cplxdiag.arithmetic.primitives import copysign, isfinite, isinf, isnan, iszero, step, where
-from cplxdiag.arithmetic.values import Bool, Complex, Real
 from cplxdiag.formulas.product import Product, plain
+from cplxdiag.graph.functions import copysign, isfinite, isinf, isnan, iszero, step, where
+from cplxdiag.graph.values import Bool, Complex, Real
 
 
 def direction(z: Complex) -> Complex:

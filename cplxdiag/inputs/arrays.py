@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cplxdiag.arithmetic.formats import BINARY16, BINARY32, BINARY64, Format
 from cplxdiag.errors import InputError
+from cplxdiag.formats.floats import BINARY16, BINARY32, BINARY64, Format
 from cplxdiag.inputs.numerals import range_error, rounded
 
 _PYTHON_SCALARS = (int, float, complex)

@@ -7,8 +7,8 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from cplxdiag.arithmetic.formats import Format
 from cplxdiag.errors import InputError, quoted
+from cplxdiag.formats.floats import Format
 from cplxdiag.inputs.numerals import (
     NUMERAL,
     PLAIN,

@@ -5,8 +5,8 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from cplxdiag.arithmetic.formats import BINARY64, Format
 from cplxdiag.errors import InputError
+from cplxdiag.formats.floats import BINARY64, Format
 
 MAX_EXPONENT = 9999
 

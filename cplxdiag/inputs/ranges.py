@@ -2,15 +2,34 @@
 
 import math
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
-from cplxdiag.arithmetic.formats import Format
 from cplxdiag.errors import InputError, quoted
+from cplxdiag.formats.floats import Format
 from cplxdiag.inputs.literals import read_literal
-from cplxdiag.sweep.domain import Span
 
 Bound = str | float
+
+
+class Span(NamedTuple):
+    """Limits on the magnitude of a part."""
+
+    low: float = 0.0
+    high: float = math.inf
+
+    @property
+    def centre(self) -> float:
+        """The magnitude in it that is nearest to 1."""
+        return min(max(self.low, 1), self.high)
+
+    def finite(self, fmt: Format) -> "Span":
+        """Its finite values other than zero."""
+        return Span(max(self.low, fmt.smallest), min(self.high, fmt.largest))
+
+    def holds(self, part: float) -> bool:
+        return self.low <= abs(part) <= self.high or self == Span()
 
 
 def whole_number(given: Bound, name: str, largest: int) -> int:

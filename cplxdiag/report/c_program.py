@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from cplxdiag.arithmetic.digits import hex_text
-from cplxdiag.arithmetic.formats import BINARY16
-from cplxdiag.catalog.models import Model, Setting
+from cplxdiag.backends.models import Model
 from cplxdiag.diagnose.case import Case
 from cplxdiag.diagnose.description import Description
-from cplxdiag.engines.c_source import C_TYPES, FLAGS, INCLUDES, c_constant, c_function, c_identifier
+from cplxdiag.emit.c import C_TYPES, FLAGS, INCLUDES, c_constant, c_function, c_identifier
 from cplxdiag.errors import InputError
-from cplxdiag.report.phrases import title
+from cplxdiag.formats.digits import hex_text
+from cplxdiag.formats.floats import BINARY16
+from cplxdiag.ops.setting import Setting
+from cplxdiag.report.wording.phrases import title
 
 
 def c_program(case: Case) -> str:

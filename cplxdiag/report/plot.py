@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from cplxdiag.errors import InputError, quoted
-from cplxdiag.report.map_report import CLASSES, classes_of, decade
-from cplxdiag.report.phrases import marked, title
+from cplxdiag.report.wording.map_legend import CLASSES, classes_of, decade
+from cplxdiag.report.wording.phrases import marked, title
 from cplxdiag.sweep.run import Sweep
 
 _SUFFIXES = (".png", ".svg", ".pdf")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cplxdiag.engines.arrays import Array, joined, parts
+from cplxdiag.formats.arrays import Array, joined, parts
 from cplxdiag.sweep.domain import Domain
 
 

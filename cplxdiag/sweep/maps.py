@@ -6,14 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cplxdiag.engines.arrays import Array
 from cplxdiag.errors import InputError, unknown
+from cplxdiag.formats.arrays import Array
 from cplxdiag.sweep.cases import constrained, free_rows
 from cplxdiag.sweep.domain import Domain
-from cplxdiag.sweep.plan import Pace, Plan
+from cplxdiag.sweep.plan import Plan, Throughput
 
 # Rows, columns, and samples in a cell. The terminal's grid divides each of these.
-_GRIDS = {Pace.ORACLE: (16, 32, 8), Pace.LIBRARY: (48, 64, 12), Pace.ARITHMETIC: (96, 96, 16)}
+_GRIDS = {
+    Throughput.ORACLE: (16, 32, 8),
+    Throughput.LIBRARY: (48, 64, 12),
+    Throughput.ARITHMETIC: (96, 96, 16),
+}
 
 
 class Axis(NamedTuple):
@@ -59,7 +63,7 @@ def choose_axes(domain: Domain, names: Sequence[str]) -> dict[str, list[int]]:
 
 
 def error_maps(plan: Plan, axes: dict[str, list[int]]) -> list[ErrorMap]:
-    shape = _GRIDS[plan.pace]
+    shape = _GRIDS[plan.throughput]
     random = plan.random("map")
     # An operand's parts are of like size, and what is on no axis is of the order of 1.
     magnitudes = 1 - random.random((2 * len(plan.domain), *shape))

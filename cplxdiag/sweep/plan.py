@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cplxdiag.accuracy.batch import Scores, scores
-from cplxdiag.arithmetic.formats import BINARY64
-from cplxdiag.catalog.models import Graph, Model, Setting
-from cplxdiag.engines.arrays import Array
+from cplxdiag.backends.models import Model
+from cplxdiag.formats.arrays import Array
+from cplxdiag.formats.floats import BINARY64
+from cplxdiag.ops.setting import Graph, Setting
+from cplxdiag.reference.batch import ScoreArrays, scores
 from cplxdiag.sweep.domain import Domain
-from cplxdiag.sweep.draws import stream_key
 from cplxdiag.sweep.executors import available_cores
+from cplxdiag.sweep.sampling.draws import stream_key
 
 MAX_SAMPLES = 10**13
 
 
-class Pace(IntEnum):
+class Throughput(IntEnum):
     """About how many rows of an op are scored in the same time."""
 
     ORACLE = 1 << 8
@@ -25,15 +26,23 @@ class Pace(IntEnum):
     ARITHMETIC = 1 << 21
 
 
-def pace_of(setting: Setting, models: Sequence[Model]) -> Pace:
+def throughput_of(setting: Setting, models: Sequence[Model]) -> Throughput:
     if setting.op.arithmetic:
-        return Pace.LIBRARY if any(model.backend.live for model in models) else Pace.ARITHMETIC
+        return (
+            Throughput.LIBRARY
+            if any(model.backend.live for model in models)
+            else Throughput.ARITHMETIC
+        )
     # A huge exponent leaves no digit of the phase in any hardware type.
     mostly_oracle = setting.fmt is BINARY64 or setting.op.name in ("pow", "exp2", "expm1")
-    return Pace.ORACLE if mostly_oracle else Pace.LIBRARY
+    return Throughput.ORACLE if mostly_oracle else Throughput.LIBRARY
 
 
-DEFAULT_SAMPLES = {Pace.ORACLE: 5_000, Pace.LIBRARY: 100_000, Pace.ARITHMETIC: 1_000_000}
+DEFAULT_SAMPLES = {
+    Throughput.ORACLE: 5_000,
+    Throughput.LIBRARY: 100_000,
+    Throughput.ARITHMETIC: 1_000_000,
+}
 
 
 class Plan(NamedTuple):
@@ -46,8 +55,8 @@ class Plan(NamedTuple):
     engine: str
 
     @property
-    def pace(self) -> Pace:
-        return pace_of(self.setting, self.models)
+    def throughput(self) -> Throughput:
+        return throughput_of(self.setting, self.models)
 
     @property
     def formulas(self) -> tuple[Graph, ...]:
@@ -61,11 +70,11 @@ class Plan(NamedTuple):
     def random(self, *purpose: object) -> np.random.Generator:
         return np.random.default_rng(stream_key(self.seed, *purpose))
 
-    def scores(self, formulas: Sequence[Graph], operands: Sequence[Array]) -> list[Scores]:
+    def scores(self, formulas: Sequence[Graph], operands: Sequence[Array]) -> list[ScoreArrays]:
         return scores(self.setting, formulas, operands, self.engine)
 
 
-class Extras(NamedTuple):
+class Analyses(NamedTuple):
     """What follows the sampling."""
 
     search: bool

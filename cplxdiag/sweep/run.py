@@ -6,23 +6,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cplxdiag.catalog.models import Graph, Model
+from cplxdiag.backends.models import Model
+from cplxdiag.diagnose.live import LiveReport, examine
 from cplxdiag.diagnose.results import emulated
-from cplxdiag.sweep.advice import Advice, Adviser
-from cplxdiag.sweep.distributions import EXHAUSTIVE, samples_at
+from cplxdiag.ops.setting import Graph
+from cplxdiag.reference.status import FAILURES
+from cplxdiag.sweep.advice.ranges import Advice, Adviser
+from cplxdiag.sweep.chunks import Progress, block_around, sample, scoring_loop
 from cplxdiag.sweep.executors import local_pool
-from cplxdiag.sweep.live import LiveReport, examine
 from cplxdiag.sweep.maps import ErrorMap, error_maps
-from cplxdiag.sweep.plan import Extras, Plan
-from cplxdiag.sweep.pursuit import pursued
-from cplxdiag.sweep.results import Cases, Result, cases_by_row, result_of
-from cplxdiag.sweep.sampling import Progress, block_around, sample, survey_of
-from cplxdiag.sweep.summary import Summary
+from cplxdiag.sweep.plan import Analyses, Plan
+from cplxdiag.sweep.sampling.distributions import EXHAUSTIVE, samples_at
+from cplxdiag.sweep.search.worst_cases import with_worst_cases
+from cplxdiag.sweep.statistics.results import Cases, Example, Result, cases_by_row, result_of
+from cplxdiag.sweep.statistics.summary import Summary
+
+_LIVE_SAMPLES = 2048
 
 
 class Sweep(NamedTuple):
     plan: Plan
-    extras: Extras
+    analyses: Analyses
     # For each backend, a result for each distribution.
     results: list[Result]
     # Ctrl-C cut it short.
@@ -38,7 +42,7 @@ class Sweep(NamedTuple):
 
 
 def run(
-    plan: Plan, extras: Extras, jobs: int | None, scheduler: str | None, progress: Progress
+    plan: Plan, analyses: Analyses, jobs: int | None, scheduler: str | None, progress: Progress
 ) -> Sweep:
     summaries: dict[str, list[Summary]] = {}
     results: dict[tuple[Graph, str], Result] = {}
@@ -48,18 +52,18 @@ def run(
     try:
         sample(plan, summaries, jobs, scheduler, progress)
         results = _sampled(plan, summaries)
-        if extras.search or extras.only_fails:
-            _pursue(plan, extras, results, jobs, progress)
-        if extras.advice:
+        if analyses.search or analyses.only_fails:
+            _search(plan, analyses, results, jobs, progress)
+        if analyses.advice:
             adviser = Adviser(
                 plan, [case for result in results.values() for case in result.examples.values()]
             )
             for model in plan.models:
                 progress("finding safe ranges", len(advice), len(plan.models))
                 advice[model.name] = adviser.advise(model.formula)
-        if extras.axes:
-            maps = error_maps(plan, extras.axes)
-        live = next((examine(plan, model) for model in plan.models if model.backend.live), None)
+        if analyses.axes:
+            maps = error_maps(plan, analyses.axes)
+        live = next((_examined(plan, model) for model in plan.models if model.backend.live), None)
     except KeyboardInterrupt:
         if not summaries:
             raise
@@ -70,22 +74,22 @@ def run(
         for name in plan.distributions
         if name in summaries
     ]
-    return Sweep(plan, extras, ordered, partial, advice, maps, live)
+    return Sweep(plan, analyses, ordered, partial, advice, maps, live)
 
 
-def _pursue(
+def _search(
     plan: Plan,
-    extras: Extras,
+    analyses: Analyses,
     results: dict[tuple[Graph, str], Result],
     jobs: int | None,
     progress: Progress,
 ) -> None:
     stop = Event()
-    tasks = [(key, (plan, extras, result, stop)) for key, result in results.items()]
+    tasks = [(key, (plan, analyses, result, stop)) for key, result in results.items()]
     with local_pool(plan.workers(jobs), holds_gil=False) as pool:
         try:
             progress("searching", 0, len(tasks))
-            for done, (key, result) in enumerate(pool.completed(pursued, tasks), start=1):
+            for done, (key, result) in enumerate(pool.completed(with_worst_cases, tasks), start=1):
                 results[key] = result
                 progress("searching", done, len(tasks))
         finally:
@@ -112,8 +116,26 @@ def _cases_at(
         groups = {block_around(plan, row) for row in rows}
     cases: list[Cases] = [{} for _ in models]
     for group in groups:
-        operands = samples_at(survey_of(plan).operands, distribution, plan.seed, np.array(group))
+        operands = samples_at(scoring_loop(plan).operands, distribution, plan.seed, np.array(group))
         for found, values in zip(cases, emulated(plan.setting, models, operands), strict=True):
             every = cases_by_row(group, operands, values)
             found |= {row: every[row] for row in rows if row in every}
     return cases
+
+
+def exclusive_failures(sweep: Sweep) -> list[Example]:
+    results = [result for result in sweep.results if result.model.name == sweep.analyses.only_fails]
+    failures = [status.label for status in FAILURES]
+    return (
+        []
+        if sweep.partial
+        else [r.examples[label] for r in results for label in failures if label in r.examples]
+    )
+
+
+def _examined(plan: Plan, live: Model) -> LiveReport:
+    graph, rows = scoring_loop(plan).operands, np.arange(_LIVE_SAMPLES)
+    batches = [samples_at(graph, name, plan.seed, rows) for name in plan.distributions]
+    samples = [np.concatenate(column) for column in zip(*batches, strict=True)]
+    own = [model for model in plan.models if model.backend.arguments and model is not live]
+    return examine(plan.setting, live, own, samples, [operand.fixed for operand in plan.domain])

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from cplxdiag.accuracy.batch import OBSERVED, Scores, observed_graph, references, scores
-from cplxdiag.catalog.backend import GIVEN
-from cplxdiag.catalog.models import Graph, Model, Setting
+from cplxdiag.backends.backend import GIVEN
+from cplxdiag.backends.models import Model
 from cplxdiag.diagnose.matching import Match, ranked_matches
 from cplxdiag.diagnose.results import emulated
-from cplxdiag.engines.arrays import Array
 from cplxdiag.engines.selection import choose_engine
+from cplxdiag.formats.arrays import Array
+from cplxdiag.ops.setting import Graph, Setting
+from cplxdiag.reference.batch import OBSERVED, ScoreArrays, observed_graph, references, scores
 from cplxdiag.sweep.executors import available_cores, local_pool
-from cplxdiag.sweep.plan import Pace, pace_of
-from cplxdiag.sweep.results import Result, cases_by_row, result_of
-from cplxdiag.sweep.summary import Summary
-from cplxdiag.sweep.survey import Survey
+from cplxdiag.sweep.plan import Throughput, throughput_of
+from cplxdiag.sweep.statistics.results import Result, cases_by_row, result_of
+from cplxdiag.sweep.statistics.scoring_loop import ScoringLoop
+from cplxdiag.sweep.statistics.summary import Summary
 
 _STREAMED = 4096
 
@@ -26,7 +27,7 @@ class Chunk(NamedTuple):
     start: int
     operands: list[Array]
     reference: Array
-    scores: list[Scores]
+    scores: list[ScoreArrays]
 
 
 class Table(NamedTuple):
@@ -102,27 +103,29 @@ def _summaries(
 ) -> dict[Graph, Summary]:
     setting = table.setting
     parts = tuple(node for z in setting.operands for node in z.nodes)
-    survey = Survey(setting, graphs, parts, choose_engine("auto", table.rows))
-    survey.program()
+    loop = ScoringLoop(setting, graphs, parts, choose_engine("auto", table.rows))
+    loop.program()
     inputs = dict(zip(setting.op.operands, table.operands, strict=True)) | given
-    pace = pace_of(setting, [])
-    size = min(pace, 1 << 17)
+    throughput = throughput_of(setting, [])
+    size = min(throughput, 1 << 17)
     starts = range(0, table.rows, size)
 
     def window(start: int) -> dict[str, Array]:
         return {name: values[start : start + size] for name, values in inputs.items()}
 
-    tasks = ((start, (survey, start, window(start))) for start in starts)
-    with local_pool(min(available_cores(), len(starts)), pace is not Pace.ARITHMETIC) as pool:
+    tasks = ((start, (loop, start, window(start))) for start in starts)
+    with local_pool(
+        min(available_cores(), len(starts)), throughput is not Throughput.ARITHMETIC
+    ) as pool:
         chunks = (chunk for _, chunk in pool.completed(_run_chunk, tasks))
         merged = reduce(lambda total, chunk: list(map(Summary.merged, total, chunk)), chunks)
     return dict(zip(graphs, merged, strict=True))
 
 
-def _run_chunk(survey: Survey, start: int, inputs: dict[str, Array]) -> list[Summary]:
-    operands = [inputs[name] for name in survey.setting.op.operands]
+def _run_chunk(loop: ScoringLoop, start: int, inputs: dict[str, Array]) -> list[Summary]:
+    operands = [inputs[name] for name in loop.setting.op.operands]
 
     def operands_at(rows: Array) -> list[Array]:
         return [z[rows - start] for z in operands]
 
-    return survey.run(start, len(operands[0]), inputs, operands_at)
+    return loop.run(start, len(operands[0]), inputs, operands_at)

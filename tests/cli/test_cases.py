@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pytest
 
-from cplxdiag.catalog.ops import OPS
-from cplxdiag.catalog.registry import BACKENDS
+from cplxdiag.backends.registry import BACKENDS
+from cplxdiag.ops.registry import OPS
 from tests.support import by_backend, cli, number, strict_json
 
 

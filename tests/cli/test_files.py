@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from cplxdiag.catalog.ops import OPS
+from cplxdiag.ops.registry import OPS
 from tests.support import DATA, by_backend, cli, number, process, strict_json
 
 BAUDIN_SMITH = DATA / "cases" / "baudin-smith.csv"

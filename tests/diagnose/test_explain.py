@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import cplxdiag
-from cplxdiag.catalog.ops import OPS
-from cplxdiag.catalog.registry import choose
+from cplxdiag.backends.registry import choose
 from cplxdiag.diagnose.case import evaluate_case
+from cplxdiag.ops.registry import OPS
 from tests.support import sampled_operands, setting_of
 
 ROWS = int(os.environ.get("CPLXDIAG_TEST_ROWS", 400)) // 40

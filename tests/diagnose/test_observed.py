@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import cplxdiag
-from cplxdiag.arithmetic.digits import hex_text
+from cplxdiag.formats.digits import hex_text
 from tests.support import cli, number
 
 

@@ -2,8 +2,8 @@
 
 import re
 
-from cplxdiag.catalog.ops import OPS
-from cplxdiag.catalog.registry import BACKENDS
+from cplxdiag.backends.registry import BACKENDS
+from cplxdiag.ops.registry import OPS
 from tests.support import ROOT
 
 PAGE = ROOT / "docs" / "backends.md"

@@ -16,7 +16,7 @@ from tests.support import needs_compiler
     ("op", "dtype"), [("div", "complex64"), ("lerp", "complex128"), ("mul", "complex32")]
 )
 def test_older_cpus(cpu, op, dtype, monkeypatch):
-    from cplxdiag.engines import compiler
+    from cplxdiag.engines.llvm import compiler
 
     if cpu == "haswell" and "+avx2" not in compiler._host()[1]:
         pytest.skip("this CPU has no AVX2")

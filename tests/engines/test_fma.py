@@ -9,13 +9,13 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from cplxdiag.arithmetic.formats import BINARY16, BINARY32, BINARY64
-from cplxdiag.arithmetic.machine import column
-from cplxdiag.arithmetic.primitives import fma, ldexp, logb
-from cplxdiag.arithmetic.values import Real
-from cplxdiag.engines.arrays import same_bits
 from cplxdiag.engines.selection import build
-from cplxdiag.engines.sinks import store
+from cplxdiag.formats.arrays import same_bits
+from cplxdiag.formats.floats import BINARY16, BINARY32, BINARY64
+from cplxdiag.graph.functions import fma, ldexp, logb
+from cplxdiag.graph.machine import column
+from cplxdiag.graph.sinks import store
+from cplxdiag.graph.values import Real
 from tests.support import ENGINES
 
 LOOPS = """

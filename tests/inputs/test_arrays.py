@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from cplxdiag.arithmetic.formats import BINARY16, BINARY32, BINARY64
 from cplxdiag.errors import InputError
+from cplxdiag.formats.floats import BINARY16, BINARY32, BINARY64
 from cplxdiag.inputs.arrays import format_of_arrays, rounded_array
 
 

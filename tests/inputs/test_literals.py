@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from cplxdiag.arithmetic.formats import BINARY16, BINARY32, BINARY64, Format
 from cplxdiag.errors import InputError
+from cplxdiag.formats.floats import BINARY16, BINARY32, BINARY64, Format
 from cplxdiag.inputs.literals import (
     MAX_LENGTH,
     Numeral,

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cplxdiag.arithmetic.formats import BINARY16, BINARY32, BINARY64
 from cplxdiag.errors import InputError
-from cplxdiag.inputs.rows import read_rows
+from cplxdiag.formats.floats import BINARY16, BINARY32, BINARY64
+from cplxdiag.inputs.tables.rows import read_rows
 
 DIV, ADD, UNARY = ("x", "y"), ("x", "y", "alpha"), ("z",)
 X, Y = [1.5 + 2j, -3 + 0j], [0.25j, 4 - 1j]

@@ -2,9 +2,10 @@ import numpy
 import pytest
 
 import cplxdiag
-from cplxdiag.accuracy.status import Status
-from cplxdiag.sweep.distributions import DISTRIBUTIONS, sampler, samples_at
-from cplxdiag.sweep.domain import OperandDomain, Span
+from cplxdiag.inputs.ranges import Span
+from cplxdiag.reference.status import Status
+from cplxdiag.sweep.domain import OperandDomain
+from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, sampler, samples_at
 from tests.support import cli, setting_of
 
 

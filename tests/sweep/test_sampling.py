@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 
 import cplxdiag
-from cplxdiag.accuracy.batch import exact_scores
-from cplxdiag.accuracy.status import Status
 from cplxdiag.diagnose.results import emulated
-from cplxdiag.engines.arrays import parts
-from cplxdiag.sweep.distributions import DISTRIBUTIONS, samples_at
-from cplxdiag.sweep.sampling import survey_of
+from cplxdiag.formats.arrays import parts
+from cplxdiag.reference.batch import exact_scores
+from cplxdiag.reference.status import Status
+from cplxdiag.sweep.chunks import scoring_loop
+from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, samples_at
 from tests.support import cli, needs_compiler, process, strict_json
 
 
 def drawn(sweep, dist):
     plan = sweep.plan
-    return samples_at(survey_of(plan).operands, dist, plan.seed, np.arange(plan.samples))
+    return samples_at(scoring_loop(plan).operands, dist, plan.seed, np.arange(plan.samples))
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_exhaustive_rows_are_all_the_bit_patterns():
     assert sweep.partial
     assert not sweep.proven
     rows = np.random.default_rng(0).integers(0, 2**32, 100_000)
-    (z,) = samples_at(survey_of(sweep.plan).operands, "exhaustive", 0, rows)
+    (z,) = samples_at(scoring_loop(sweep.plan).operands, "exhaustive", 0, rows)
     wanted = np.stack([rows >> 16, rows], axis=1).astype(np.uint16).view(np.float16)
     assert np.array_equal(parts(z), wanted, equal_nan=True)
     assert (np.signbit(parts(z)) == np.signbit(wanted))[~np.isnan(wanted)].all()

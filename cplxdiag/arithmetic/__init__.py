@@ -1,1 +1,0 @@
-"""Float formats as data, the expression graph, and its primitives."""

@@ -1,0 +1,1 @@
+"""The catalogue: each system's formulas, and the evidence for them."""

@@ -1,1 +1,0 @@
-"""Ops and backends as data."""

@@ -1,0 +1,1 @@
+"""The engine that compiles a graph to machine code."""

@@ -1,0 +1,115 @@
+"""The spelling of LLVM IR for vectors of one width."""
+
+import struct
+from collections.abc import Sequence
+from itertools import count
+
+from cplxdiag.formats.floats import BINARY32, BINARY64, Format
+from cplxdiag.graph.nodes import Kind, Node, Type
+
+SCALARS: dict[Type, tuple[str, str]] = {  # in instructions, and in the names of intrinsics
+    BINARY32: ("float", "f32"),
+    BINARY64: ("double", "f64"),
+    Kind.BOOL: ("i1", "i1"),
+    Kind.INT32: ("i32", "i32"),
+    Kind.INT64: ("i64", "i64"),
+}
+
+
+class Writer:
+    """Appends instructions to the body of a loop over `%row`."""
+
+    def __init__(self, lanes: int) -> None:
+        self.lanes = lanes
+        self.buffers: dict[tuple[Node | str, int], str] = {}
+        self._globals: dict[str, None] = {}
+        self._entry: list[str] = []
+        self._body: list[str] = []
+        self._numbers = count()
+        self._label = "loop"
+
+    def _enter_if_any(self, condition: str) -> str:
+        """Open a block that runs if any lane holds, and return the label that follows it."""
+        inside, after = (f"block{next(self._numbers)}" for _ in range(2))
+        some = self._emit(f"icmp ne i{self.lanes} {self._mask_bits(condition)}, 0")
+        self._body += [f"br i1 {some}, label %{inside}, label %{after}, !prof !0", f"{inside}:"]
+        self._label = inside
+        return after
+
+    def _jump_to(self, label: str) -> None:
+        self._body += [f"br label %{label}", f"{label}:"]
+        self._label = label
+
+    def _emit(self, instruction: str) -> str:
+        register = f"%v{next(self._numbers)}"
+        self._body.append(f"{register} = {instruction}")
+        return register
+
+    def _intrinsic(self, name: str, result: str, *args: str) -> str:
+        types = ", ".join(
+            arg[: arg.index(">") + 1] if arg[0] == "<" else arg.split()[0] for arg in args
+        )
+        self._globals[f"declare {result} @llvm.{name}({types})"] = None
+        call = f"call {result} @llvm.{name}({', '.join(args)})"
+        if result != "void":
+            return self._emit(call)
+        self._body.append(call)
+        return ""
+
+    def _buffer(self, owner: Node | str, place: int = 0) -> str:
+        if (owner, place) not in self.buffers:
+            slot = len(self.buffers)
+            self.buffers[owner, place] = f"%buffer{slot}"
+            self._entry.append(f"%slot{slot} = getelementptr ptr, ptr %buffers, i64 {slot}")
+            self._entry.append(f"%buffer{slot} = load ptr, ptr %slot{slot}, !invariant.load !{{}}")
+        return self.buffers[owner, place]
+
+    def _at_row(self, owner: Node | str, type: Type, width: int) -> str:
+        element = f"[{width} x {SCALARS[type][0]}]"
+        return self._emit(f"getelementptr {element}, ptr {self._buffer(owner)}, i64 %row")
+
+    def _update(self, type: str, address: str, addend: str) -> str:
+        """Add to an integer in memory, and return what it was."""
+        before = self._emit(f"load {type}, ptr {address}")
+        after = self._emit(f"add {type} {before}, {addend}")
+        self._body.append(f"store {type} {after}, ptr {address}")
+        return before
+
+    def _select(self, type: Type, condition: str, then: str, otherwise: str) -> str:
+        vector, mask = self._vector(type), self._vector(Kind.BOOL)
+        return self._emit(f"select {mask} {condition}, {vector} {then}, {vector} {otherwise}")
+
+    def _both(self, first: str, second: str) -> str:
+        return self._emit(f"and {self._vector(Kind.BOOL)} {first}, {second}")
+
+    def _mask_bits(self, condition: str) -> str:
+        return self._emit(f"bitcast {self._vector(Kind.BOOL)} {condition} to i{self.lanes}")
+
+    def _wide_mask(self, condition: str) -> str:
+        return self._emit(f"zext i{self.lanes} {self._mask_bits(condition)} to i64")
+
+    def _population(self, mask: str) -> str:
+        return self._intrinsic("ctpop.i64", "i64", f"i64 {mask}")
+
+    def _splat(self, scalar: str, type: Type) -> str:
+        vector = self._vector(type)
+        first = self._emit(f"insertelement {vector} poison, {SCALARS[type][0]} {scalar}, i32 0")
+        return self._shuffle(vector, first, "poison", [0] * self.lanes)
+
+    def _shuffle(self, vector: str, first: str, second: str, order: Sequence[int]) -> str:
+        mask = f"<{len(order)} x i32> <{', '.join(f'i32 {lane}' for lane in order)}>"
+        return self._emit(f"shufflevector {vector} {first}, {vector} {second}, {mask}")
+
+    def _ramp(self, scalar: str) -> str:
+        return f"<{', '.join(f'{scalar} {lane}' for lane in range(self.lanes))}>"
+
+    def _vector(self, type: Type) -> str:
+        return f"<{self.lanes} x {SCALARS[type][0]}>"
+
+    def _suffix(self, type: Type) -> str:
+        return f"v{self.lanes}{SCALARS[type][1]}"
+
+    @staticmethod
+    def _scalar_constant(number: float, type: Type) -> str:
+        text = f"0x{struct.pack('>d', number).hex()}" if isinstance(type, Format) else number
+        return f"{SCALARS[type][0]} {text}"

@@ -1,0 +1,28 @@
+"""What both engines have in common."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any, Protocol
+
+import numpy as np
+
+from cplxdiag.formats.floats import BINARY32, BINARY64
+from cplxdiag.graph.nodes import Kind, Type
+
+DTYPES: dict[Type, np.dtype[Any]] = {
+    BINARY32: np.dtype(np.float32),
+    BINARY64: np.dtype(np.float64),
+    Kind.BOOL: np.dtype(np.bool_),
+    Kind.INT32: np.dtype(np.int32),
+    Kind.INT64: np.dtype(np.int64),
+}
+
+
+Results = dict[Hashable, Any]
+
+
+class Program(Protocol):
+    def __call__(self, rows: int, inputs: Mapping[str, Any], start: int = 0) -> Results:
+        """Run on the rows start, start + 1, ..., and return each sink's result by its label."""
+
+
+BLOCK = 8192

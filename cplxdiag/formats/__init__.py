@@ -1,0 +1,1 @@
+"""Float formats as data, their digits, and complex arrays."""

@@ -1,0 +1,1 @@
+"""The expression graph: its nodes, primitives, symbolic values, sinks and rewrites."""

@@ -1,0 +1,38 @@
+"""What a program keeps of its rows. Each sink's result comes back under its label."""
+
+from collections.abc import Hashable
+
+from cplxdiag.graph.machine import Int
+from cplxdiag.graph.nodes import Kind, Node
+from cplxdiag.graph.values import Bool, Complex, Real, Value
+
+
+def store(label: Hashable, value: Value | Complex) -> Node:
+    """Gives an array with every row's value."""
+    nodes = value.nodes if isinstance(value, Complex) else (value.node,)
+    return Node("store", Kind.NONE, nodes, (label,))
+
+
+def tally(label: Hashable, key: Int, size: int) -> Node:
+    """Gives how many rows have each key in range(size). Keys are 32-bit, and 0 is not counted."""
+    return Node("tally", Kind.NONE, (key.node,), (label, size))
+
+
+def peak(label: Hashable, value: Int) -> Node:
+    """Gives the largest value and its first row, or None if all are negative."""
+    return Node("peak", Kind.NONE, (value.node,), (label,))
+
+
+def count(label: Hashable, condition: Bool) -> Node:
+    """Gives the number of rows that meet the condition and the first of them, or None."""
+    return Node("count", Kind.NONE, (condition.node,), (label,))
+
+
+def collect(label: Hashable, *values: Real | Int) -> Node:
+    """Gives an array for each value, over the rows that the enclosing `only` lets through."""
+    return Node("collect", Kind.NONE, [value.node for value in values], (label,))
+
+
+def only(condition: Bool, *sinks: Node) -> Node:
+    """Show `count`, `peak` and `collect` sinks just the rows that meet a rare condition."""
+    return Node("only", Kind.NONE, (condition.node, *sinks))

@@ -1,0 +1,1 @@
+"""Users' code: their formulas, and their real libraries."""

@@ -1,0 +1,123 @@
+"""Running a file that the user names: a formula, or a function on arrays."""
+
+import runpy
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+from cplxdiag.backends.backend import Backend, Evidence, Role
+from cplxdiag.engines.library import FUNCTIONS
+from cplxdiag.errors import InputError, quoted, unknown
+from cplxdiag.graph.nodes import walk
+from cplxdiag.graph.values import Complex, FormulaError, Real
+from cplxdiag.ops.registry import Op
+
+
+@contextmanager
+def blaming(function: Callable[..., Any] | str) -> Iterator[None]:
+    """Turn an error in the user's code into a message with its line. Its prints go to stderr."""
+    path = function if isinstance(function, str) else _file_of(function)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        lines = [
+            frame.lineno
+            for frame in traceback.extract_tb(error.__traceback__)
+            if frame.filename == path
+        ]
+        text = " ".join(str(error).split())
+        if isinstance(error, SyntaxError):
+            lines, text = [error.lineno], error.msg
+        reason = text if isinstance(error, FormulaError) else f"{type(error).__name__}: {text}"
+        raise InputError(f"{path}{f', line {lines[-1]}' if lines else ''}: {reason}") from None
+
+
+def load_function(spec: str) -> Callable[..., Any]:
+    path, _, name = spec.rpartition(":")
+    if not (path and name.isidentifier()):
+        raise InputError(
+            f"{quoted(spec)} must name a file and a function in it, as in mine.py:divide"
+        )
+    if not Path(path).is_file():
+        raise InputError(f"there is no file {quoted(path)}")
+    with blaming(path):
+        namespace = runpy.run_path(path)
+    function = namespace.get(name)
+    if not callable(function):
+        own = [
+            key for key, value in namespace.items() if callable(value) and _file_of(value) == path
+        ]
+        raise unknown(f"function in {path}:", name, own)
+    return function  # type: ignore[no-any-return]
+
+
+def check_arity(function: Callable[..., Any], name: str, op: Op) -> None:
+    try:
+        signature(function).bind(*op.operands)
+    except TypeError:
+        raise InputError(
+            f"{name} must take the operands of {op.name}: ({', '.join(op.operands)}). "
+            "For another op, give --op."
+        ) from None
+    except ValueError:  # a built-in function may have no signature
+        return
+
+
+def own_formula(given: str | Callable[..., Any], op: Op, taken: set[str]) -> Backend:
+    """A backend from FILE.py:NAME or from a function. Its name is none of those taken."""
+    function = load_function(given) if isinstance(given, str) else given
+    name = given.rpartition(":")[2] if isinstance(given, str) else _name_of(function)
+    spec = given if isinstance(given, str) else f"{_file_of(function)}:{name}"
+    check_arity(function, name, op)
+
+    def formula(*operands: Complex) -> Complex:
+        with blaming(function):
+            result = function(*operands)
+            if isinstance(result, Real):
+                result = Complex(result, 0)
+            elif isinstance(result, tuple) and len(result) == 2:
+                result = Complex(*result)
+            if not isinstance(result, Complex):
+                raise FormulaError(
+                    f"{name} must return Complex(re, im), not {type(result).__name__}"
+                )
+            for node in walk(result.nodes):
+                if node.op == "call" and node.literal not in FUNCTIONS:
+                    raise FormulaError(
+                        f"libm() has no {node.literal}. It has: {', '.join(FUNCTIONS)}"
+                    )
+            if result.format is not operands[0].format:
+                raise FormulaError(
+                    f"{name} returns another format than it takes. End with narrow(result, x)"
+                )
+        return result
+
+    while name in taken:
+        name = f"my-{name}"
+    arguments = ("--formula", spec)
+    return Backend(
+        name,
+        "your formula",
+        spec,
+        {op.name: formula},
+        Role.YOURS,
+        Evidence.DEFINED,
+        arguments=arguments,
+    )
+
+
+def _name_of(function: Callable[..., Any]) -> str:
+    name: str = getattr(function, "__name__", "")
+    return name if name.isidentifier() else "yours"
+
+
+def _file_of(function: Callable[..., Any]) -> str:
+    code = getattr(function, "__code__", None)
+    return str(code.co_filename) if code else getattr(function, "__name__", "the function")

@@ -1,0 +1,50 @@
+"""What the records of sweeps and of files share."""
+
+from collections.abc import Sequence
+
+from cplxdiag.backends.models import Model
+from cplxdiag.diagnose.matching import Match
+from cplxdiag.ops.setting import Setting
+from cplxdiag.report.json.values import Json, complex_json, error_json, score_json
+from cplxdiag.report.wording.commands import replay
+from cplxdiag.sweep.statistics.results import Example, Result
+from cplxdiag.sweep.statistics.summary import METRICS, NONZERO_PART
+from cplxdiag.sweep.table import Table
+
+
+def result_json(setting: Setting, result: Result, table: Table | None = None) -> Json:
+    def example(case: Example) -> Json:
+        place = table.place(case.row) if table and case.row is not None else {}
+        return place | example_json(setting, [result.model], case)
+
+    stray = result.examples.get(NONZERO_PART)
+    return {
+        "backend": result.model.name,
+        "evidence": result.model.backend.evidence_of(setting.op.name),
+        "samples": result.samples,
+        "status": {status.label: count for status, count in result.status.items()},
+        **{
+            metric: {
+                name: error_json(error) for name, error in getattr(result, metric)._asdict().items()
+            }
+            for metric in METRICS
+        },
+        "nonzero_parts": result.nonzero_parts,
+        "worst_nonzero_part": example(stray) if stray else None,
+        "worst": {label: example(case) for label, case in result.worst.items()},
+    }
+
+
+def example_json(setting: Setting, models: Sequence[Model], case: Example) -> Json:
+    return {
+        "inputs": [complex_json(z) for z in case.operands],
+        "value": complex_json(case.value),
+        **score_json(case.score),
+        "command": replay(setting, case.operands, [model.backend for model in models], case.value),
+    }
+
+
+def ranking_json(matches: Sequence[Match]) -> list[Json]:
+    return [
+        {"backend": name, "rows": m.rows, "share": m.share} for m in matches for name in m.names
+    ]

@@ -1,0 +1,93 @@
+"""A sweep or a file of cases, for programs."""
+
+from cplxdiag.backends.models import Model
+from cplxdiag.diagnose.live import Dependence
+from cplxdiag.ops.setting import Setting
+from cplxdiag.reference.status import Status
+from cplxdiag.report.json.results import example_json, ranking_json, result_json
+from cplxdiag.report.json.values import (
+    Json,
+    complex_json,
+    real_json,
+    setting_json,
+)
+from cplxdiag.report.wording.dependences import dependence_sentence
+from cplxdiag.report.wording.tolerance import recheck, tolerance_of
+from cplxdiag.sweep.advice.ranges import TOLERANCE_MARGIN, Advice
+from cplxdiag.sweep.maps import ErrorMap
+from cplxdiag.sweep.plan import Plan
+from cplxdiag.sweep.run import Sweep, exclusive_failures
+
+
+def sweep_json(sweep: Sweep) -> Json:
+    plan, setting = sweep.plan, sweep.plan.setting
+    record = {
+        **setting_json(setting),
+        "seed": plan.seed,
+        "engine": plan.engine,
+        "partial": sweep.partial,
+        "maxima": "proven" if sweep.proven else "observed",
+        "search_budget": sweep.analyses.budget if sweep.analyses.search else None,
+        "results": [
+            {"dist": result.dist} | result_json(setting, result) for result in sweep.results
+        ],
+        "advice": [
+            _advice(plan, m, sweep.advice[m.name]) for m in plan.models if m.name in sweep.advice
+        ],
+    }
+    if sweep.analyses.only_fails:
+        cases = [example_json(setting, plan.models, case) for case in exclusive_failures(sweep)]
+        record["only_fails"] = {"backend": sweep.analyses.only_fails, "cases": cases}
+    if sweep.maps:
+        record["maps"] = list(map(_map, sweep.maps))
+    if sweep.live:
+        record["live"] = {
+            "samples": sweep.live.samples,
+            "matches": ranking_json(sweep.live.matches),
+            "dependences": [_dependence(setting, found) for found in sweep.live.dependences],
+        }
+    return record
+
+
+def _advice(plan: Plan, model: Model, advice: Advice) -> Json:
+    record: Json = {"backend": model.name, "samples": advice.samples, "margin": TOLERANCE_MARGIN}
+    if advice.counterexample or not advice.tolerance:
+        case = advice.counterexample and example_json(plan.setting, [model], advice.counterexample)
+        return record | {"range": None, "rtol": None, "atol": None, "counterexample": case}
+    tolerance = tolerance_of(plan.setting, advice.tolerance)
+    return record | {
+        "range": {name: span._asdict() for name, span in advice.ranges.items()},
+        "largest_error_u": advice.largest_error,
+        **tolerance._asdict(),
+        "code": tolerance.calls(),
+        "command": recheck(plan, model.backend, advice),
+    }
+
+
+def _map(chart: ErrorMap) -> Json:
+    return {
+        "backend": chart.backend,
+        "across": chart.across._asdict(),
+        "up": chart.up._asdict(),
+        "status": [[Status(cell).label for cell in row] for row in chart.status.tolist()],
+        "rel_u": [list(map(real_json, row)) for row in chart.rel_u.tolist()],
+    }
+
+
+def _dependence(setting: Setting, found: Dependence) -> Json:
+    return {
+        "kind": found.kind,
+        "inputs": [complex_json(z) for z in found.operands],
+        "results": [
+            {
+                "length": placing.length,
+                "index": placing.element,
+                "value": complex_json(placing.value),
+            }
+            for placing in (found.first, found.second)
+        ],
+        "neighbour": [complex_json(z) for z in found.neighbour],
+        "links": [{"index": index, "depends_on": source} for index, source in found.links],
+        "borrowed_branch": found.borrowed_branch,
+        "sentence": dependence_sentence(setting, found),
+    }

@@ -1,0 +1,24 @@
+"""A file of cases, for programs."""
+
+from cplxdiag.report.json.results import ranking_json, result_json
+from cplxdiag.report.json.values import (
+    Json,
+    setting_json,
+)
+from cplxdiag.sweep.table import TableSummary
+
+
+def table_json(summary: TableSummary) -> Json:
+    table = summary.table
+    record = {
+        **setting_json(table.setting),
+        "rows": table.rows,
+        "results": [result_json(table.setting, result, table) for result in summary.results],
+    }
+    if summary.observed:
+        observed = result_json(table.setting, summary.observed, table)
+        record["observed"] = observed | {
+            "matches": summary.matches[0].names if summary.matches[0].rows else [],
+            "ranking": ranking_json(summary.matches),
+        }
+    return record

@@ -1,0 +1,157 @@
+"""A document laid out for a terminal. Numbers are never cut: a table too wide is stacked."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from textwrap import wrap
+
+from rich.console import Console
+from rich.text import Text
+
+from cplxdiag.report.text.document import (
+    BREAK,
+    Block,
+    Document,
+    Grid,
+    Heading,
+    Panels,
+    Paragraph,
+    Styled,
+    Verbatim,
+    Words,
+    styled,
+)
+
+_GAP = "  "
+_NARROWEST_PROSE = 16
+
+
+def terminal_text(document: Document, console: Console) -> str:
+    lines: list[Text] = []
+    for before, block in zip([None, *document], document, strict=False):
+        joined = isinstance(before, Heading) or (
+            isinstance(before, Paragraph)
+            and (
+                (isinstance(block, Paragraph) and before.style == block.style == "dim")
+                or before.text.endswith(":")
+            )
+        )
+        if before and not joined:
+            lines.append(Text())
+        lines += _lines(block, console)
+    for line in lines:
+        line.rstrip()
+    with console.capture() as captured:
+        console.print(Text("\n").join(lines), soft_wrap=True)
+    return captured.get()
+
+
+def _lines(block: Block, console: Console) -> Iterator[Text]:
+    match block:
+        case Heading(text):
+            yield from _wrapped(Styled(text, "bold"), console.width)
+        case Paragraph(text, style):
+            yield from _wrapped(Styled(text, style), console.width, hanging=_GAP * (style == "dim"))
+        case Verbatim(lines):
+            yield from (Text.assemble(_GAP, *map(styled, line)) for line in lines)
+        case Panels(panels):
+            drawn = [list(_lines(panel, console)) for panel in panels]
+            width = max(len(line) for panel in drawn for line in panel)
+            across = max(console.width // width, 1)
+            for first in range(0, len(drawn), across):
+                for row in zip(*drawn[first : first + across], strict=True):
+                    yield Text().join(line + " " * (width - len(line)) for line in row)
+        case Grid():
+            yield from _grid(block, console)
+
+
+def _wrapped(words: Words, width: int, indent: str = "", hanging: str = "") -> Iterator[Text]:
+    text, style = styled(words)
+    for line in _wrap(text, width, indent, indent + hanging):
+        yield Text(line, style)
+
+
+def _wrap(text: str, width: int, first: str = "", later: str = "") -> list[str]:
+    return wrap(
+        text.replace(BREAK, ""),
+        width,
+        initial_indent=first,
+        subsequent_indent=later,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _grid(grid: Grid, console: Console) -> Iterator[Text]:
+    rows = [[styled(cell) for cell in row.cells] for row in grid.rows]
+    if grid.header:
+        rows.insert(0, [Styled(name, "bold") for name in grid.header])
+    cells = _fitted([[cell.text for cell in row] for row in rows], grid, console.width)
+    if cells is None:
+        yield from _stacked(grid, console.width)
+        return
+    widths = _widths(cells)
+
+    def laid_out(place: int) -> Iterator[Text]:
+        for texts in zip_longest(*cells[place], fillvalue=""):
+            pieces = zip(texts, grid.align.replace("~", "<"), widths, rows[place], strict=True)
+            yield Text(_GAP).join(
+                Text(f"{text:{side}{width}}", cell.style) for text, side, width, cell in pieces
+            )
+
+    if grid.header:
+        yield from laid_out(0)
+        rule = "-" if console.options.ascii_only else "\N{BOX DRAWINGS LIGHT HORIZONTAL}"
+        yield Text(rule * _total(widths), "dim")
+    for place, row in enumerate(grid.rows, start=bool(grid.header)):
+        yield from _wrapped(Styled(row.title, "cyan"), console.width, hanging=_GAP)
+        yield from laid_out(place)
+        for detail in row.details:
+            yield from _wrapped(detail, console.width, 2 * _GAP, _GAP)
+
+
+def _fitted(texts: list[list[str]], grid: Grid, room: int) -> list[list[list[str]]] | None:
+    """Each cell as lines, broken no more than it must be. None if the table cannot fit."""
+    widest = max(len(text) for row in texts for text in row)
+    for longest in (widest + 1, *range(min(room, widest), 0, -1)):
+        cells = [
+            [
+                _broken(text, longest, side == "~")
+                for text, side in zip(row, grid.align, strict=True)
+            ]
+            for row in texts
+        ]
+        if grid.header and longest <= widest:
+            cells[0] = [[line.rstrip() for line in name.split(BREAK)] for name in grid.header]
+        if _total(_widths(cells)) <= room:
+            return cells
+    return None
+
+
+def _broken(text: str, longest: int, may_wrap: bool) -> list[str]:
+    if len(whole := text.replace(BREAK, "")) <= longest:
+        return [whole]
+    return (
+        _wrap(text, max(longest, _NARROWEST_PROSE), later=_GAP) if may_wrap else text.split(BREAK)
+    )
+
+
+def _widths(cells: Sequence[Sequence[Sequence[str]]]) -> list[int]:
+    return [
+        max(len(line) for cell in column for line in cell) for column in zip(*cells, strict=True)
+    ]
+
+
+def _total(widths: Sequence[int]) -> int:
+    return sum(widths) + len(_GAP) * (len(widths) - 1)
+
+
+def _stacked(grid: Grid, width: int) -> Iterator[Text]:
+    for row in grid.rows:
+        yield from _wrapped(Styled(row.title, "cyan"), width, hanging=_GAP)
+        for place, (name, cell) in enumerate(zip_longest(grid.header, map(styled, row.cells))):
+            label = f"{name.replace(BREAK, '')}: " if name else ""
+            too_long = len(label + cell.text) + len(_GAP) > width
+            text = label + cell.text.replace(BREAK, " " if too_long else "") if cell.text else ""
+            yield from _wrapped(Styled(text, cell.style), width, _GAP * bool(place), _GAP)
+        for detail in row.details:
+            yield from _wrapped(detail, width, _GAP, _GAP)

@@ -1,0 +1,43 @@
+"""Commands that a user can paste."""
+
+import shlex
+from collections.abc import Sequence
+
+from cplxdiag.backends.backend import Backend, Evidence
+from cplxdiag.formats.digits import hex_text, operand_text
+from cplxdiag.formats.floats import BINARY64
+from cplxdiag.ops.setting import Setting
+
+
+def operand_words(setting: Setting, operands: Sequence[complex]) -> list[str]:
+    return list(map(operand_text, operands, setting.operand_formats.values()))
+
+
+def setting_words(setting: Setting) -> list[str]:
+    dtype = [] if setting.fmt is BINARY64 else ["--dtype", setting.fmt.dtype]
+    return [*dtype, *(f"--{mode}" for mode in setting.modes)]
+
+
+def backend_words(backends: Sequence[Backend]) -> list[str]:
+    own = [word for backend in backends for word in backend.arguments]
+    return ["-b", ",".join(backend.name for backend in backends), *own] if backends else []
+
+
+def replay(
+    setting: Setting,
+    operands: Sequence[complex],
+    backends: Sequence[Backend],
+    value: complex | None = None,
+) -> str:
+    """A command that prints this case's figures.
+
+    A result that no formula gave is passed as observed: a real library may not give it again
+    for an element that stands alone.
+    """
+    op = setting.op.name
+    given = [backend for backend in backends if backend.live or backend.evidence is Evidence.GIVEN]
+    computed = [backend for backend in backends if backend not in given]
+    command = [op] if op in ("div", "lerp") and computed else ["compare", "--op", op]
+    observed = ["--observed", hex_text(value)] if given and value is not None else []
+    words = [*operand_words(setting, operands), *setting_words(setting), *backend_words(computed)]
+    return shlex.join(["cplxdiag", *command, *words, *observed])

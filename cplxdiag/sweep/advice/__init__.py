@@ -1,0 +1,1 @@
+"""Safe ranges, and tolerances that hold there."""

@@ -1,0 +1,75 @@
+"""The sampling pass, in chunks that may run anywhere and finish in any order."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from cplxdiag.engines.protocol import BLOCK
+from cplxdiag.graph.nodes import walk
+from cplxdiag.sweep.executors import cluster_pool, local_pool
+from cplxdiag.sweep.plan import Plan, Throughput
+from cplxdiag.sweep.sampling.distributions import sampler, sampler_inputs, samples_at
+from cplxdiag.sweep.statistics.scoring_loop import ScoringLoop
+from cplxdiag.sweep.statistics.summary import Summary
+
+# Told what is being done, how much of it is done, and how much there is.
+Progress = Callable[[str, int, int], None]
+
+
+def scoring_loop(plan: Plan) -> ScoringLoop:
+    operands = sampler(plan.setting.op, plan.domain, plan.distributions)
+    return ScoringLoop(plan.setting, plan.formulas, operands, plan.engine)
+
+
+def chunk_rows(plan: Plan) -> int:
+    """Some tens of milliseconds' work, so that Ctrl-C is felt at once."""
+    calls_out = any(node.op == "call" for formula in plan.formulas for node in walk(formula))
+    return min(plan.throughput, 1 << 16) if plan.engine == "numpy" or calls_out else plan.throughput
+
+
+def block_around(plan: Plan, row: int) -> range:
+    """The rows that a real library was given in one array with this one."""
+    size = min(chunk_rows(plan), BLOCK)
+    return range(row - row % size, min(row - row % size + size, plan.samples))
+
+
+def sample(
+    plan: Plan,
+    summaries: dict[str, list[Summary]],
+    jobs: int | None,
+    scheduler: str | None,
+    progress: Progress,
+) -> None:
+    """Fill in each distribution's summaries, one for each formula. They are whole at any time."""
+    loop = scoring_loop(plan)
+    # A cluster pays a round trip for each chunk.
+    size = chunk_rows(plan) * (16 if scheduler and plan.samples > 1024 * chunk_rows(plan) else 1)
+
+    def tasks() -> Iterator[tuple[str, tuple[Any, ...]]]:
+        for start in range(0, plan.samples, size):
+            for name in plan.distributions:
+                yield name, (loop, name, plan.seed, start, min(size, plan.samples - start))
+
+    if scheduler:
+        opened = cluster_pool(scheduler)
+    else:
+        loop.program()
+        chunks = -(-plan.samples // size) * len(plan.distributions)
+        workers = min(plan.workers(jobs), chunks)
+        opened = local_pool(
+            workers, plan.engine == "numpy" or plan.throughput is not Throughput.ARITHMETIC
+        )
+    done = 0
+    with opened as pool:
+        for name, chunk in pool.completed(_run_chunk, tasks()):
+            earlier = summaries.get(name)
+            summaries[name] = list(map(Summary.merged, earlier, chunk)) if earlier else chunk
+            done += chunk[0].rows
+            progress("sampling", done, plan.samples * len(plan.distributions))
+
+
+def _run_chunk(
+    loop: ScoringLoop, distribution: str, seed: int, start: int, rows: int
+) -> list[Summary]:
+    operands_at = partial(samples_at, loop.operands, distribution, seed)
+    return loop.run(start, rows, sampler_inputs(distribution, seed), operands_at)

@@ -1,0 +1,1 @@
+"""Worse and shorter cases than the samples held."""

@@ -1,0 +1,62 @@
+"""Shorter operands that fail in the same way."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from cplxdiag.formats.arrays import Array, as_arrays
+from cplxdiag.formats.digits import real_text
+from cplxdiag.formats.floats import Format
+from cplxdiag.ops.setting import Graph
+from cplxdiag.reference.batch import ScoreArrays
+from cplxdiag.sweep.cases import operands_in, table_of
+from cplxdiag.sweep.plan import Plan
+from cplxdiag.sweep.search.climbing import SearchRegion
+from cplxdiag.sweep.statistics.results import Example, example
+
+
+def shrunk(
+    plan: Plan,
+    formulas: Sequence[Graph],
+    case: Example,
+    region: SearchRegion,
+    also: Callable[[list[ScoreArrays]], Array] | None = None,
+) -> Example:
+    """Change one part at a time, while the first formula keeps its status and `also` holds."""
+    parts = table_of(as_arrays(case.operands, plan.setting.fmt))[:, 0]
+    value = case.value
+    while True:
+        changes = sorted(
+            (_length(option, fmt) - _length(part, fmt), row, option)
+            for row in region.spans
+            for fmt, part in [(plan.domain[row // 2].fmt, float(parts[row]))]
+            for option in _roundings(part, fmt)
+            if _length(option, fmt) < _length(part, fmt) and region.holds(row, option)
+        )
+        if not changes:
+            break
+        table = np.repeat(parts[:, None], len(changes), axis=1)
+        for column, (_, row, option) in enumerate(changes):
+            table[row, column] = option
+        scored = plan.scores(formulas, operands_in(table))
+        kept = (scored[0].status == case.score.status) & (also(scored) if also else True)
+        if not kept.any():
+            break
+        parts, value = table[:, kept.argmax()], scored[0].value[kept.argmax()]
+    return example(plan.setting, [z[0] for z in operands_in(parts[:, None])], value)
+
+
+def _length(part: float, fmt: Format) -> float:
+    return len(real_text(part, fmt)) + (part != 0) / 2
+
+
+def _roundings(part: float, fmt: Format) -> set[float]:
+    options = [0.0, 1.0, 0.5, abs(part)]
+    if part and math.isfinite(part):
+        for digits in range(16):
+            significand, exponent = f"{part:.{digits}e}".split("e")
+            whole = int(significand.replace(".", ""))
+            options += [float(f"{whole + step}e{int(exponent) - digits}") for step in (0, -1, 1)]
+        options += [float(f"1e{int(exponent) * share // 8}") for share in range(1, 9)]
+    return {value for value in map(fmt.round, options) if math.isfinite(value)}

@@ -1,0 +1,66 @@
+"""One loop from operands to summaries: every formula, the reference, the errors, the counts."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+from cplxdiag.engines.protocol import Program
+from cplxdiag.engines.selection import build
+from cplxdiag.formats.arrays import Array, joined
+from cplxdiag.graph.nodes import Node
+from cplxdiag.graph.sinks import only
+from cplxdiag.ops.setting import Graph, Setting
+from cplxdiag.reference.batch import exact_scores, for_oracle
+from cplxdiag.reference.fast.measure import Measure, fast_reference
+from cplxdiag.sweep.sampling.distributions import Sampler, operands_of
+from cplxdiag.sweep.statistics.summary import (
+    Summary,
+    ranked,
+    read_summary,
+    summarize,
+    summary_sinks,
+)
+
+
+class ScoringLoop(NamedTuple):
+    """Plain data, so that it can be sent to another process or machine."""
+
+    setting: Setting
+    graphs: tuple[Graph, ...]
+    operands: Sampler
+    engine: str
+
+    def program(self) -> Program:
+        return build(_sinks(self), self.engine)
+
+    def run(
+        self,
+        start: int,
+        rows: int,
+        inputs: Mapping[str, Any],
+        operands_at: Callable[[Array], list[Array]],
+    ) -> list[Summary]:
+        """A summary for each graph. `operands_at` gives the rows that need the oracle."""
+        results = self.program()(rows, inputs, start)
+        summaries = []
+        for owner in range(len(self.graphs)):
+            undecided, re, im = results[owner, "undecided"]
+            summary = read_summary(results, owner, rows - len(undecided))
+            if len(undecided):
+                (scores,) = exact_scores(self.setting, operands_at(undecided), [joined(re, im)])
+                summary = summary.merged(summarize(scores, undecided, self.setting.fmt))
+            summaries.append(summary)
+        return summaries
+
+
+@lru_cache
+def _sinks(loop: ScoringLoop) -> tuple[Node, ...]:
+    setting, operands = loop.setting, operands_of(loop.operands)
+    measure = Measure(fast_reference(setting.op.name, operands, setting.fmt), setting.fmt)
+    sinks = []
+    for owner, graph in enumerate(loop.graphs):
+        got = setting.apply(graph, operands)
+        row, unusual = measure.verdict(got, partial(ranked, setting.fmt))
+        usual, rare = summary_sinks(owner, row, setting.fmt)
+        sinks += [*usual, only(unusual, rare, for_oracle(owner, row.undecided, got))]
+    return tuple(sinks)

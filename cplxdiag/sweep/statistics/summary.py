@@ -1,0 +1,168 @@
+"""Statistics of one result over many rows. They merge in any order, to the same figures."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from cplxdiag.engines.protocol import Program, Results
+from cplxdiag.engines.selection import build
+from cplxdiag.formats.arrays import Array
+from cplxdiag.formats.floats import BINARY64, Format
+from cplxdiag.graph.functions import isfinite, where
+from cplxdiag.graph.machine import Int, bits, column, maximum, truth
+from cplxdiag.graph.nodes import Kind, Node
+from cplxdiag.graph.sinks import count, only, peak, tally
+from cplxdiag.graph.values import Bool, Real
+from cplxdiag.reference.batch import ScoreArrays
+from cplxdiag.reference.fast.measure import SymbolicScore
+from cplxdiag.reference.status import FAILURES, Status
+
+METRICS = ("ulp", "rel_u")
+# The worst of the rows that `ulp` leaves out, where a part that should be zero is not.
+NONZERO_PART = "nonzero_part"
+_PEAKS = (*METRICS, NONZERO_PART)
+_COUNTED = (Status.UNSPECIFIED, *FAILURES)
+
+# A histogram has 16 bins a binade, so a bin's middle is within 3.2% of anything in it.
+# Bin 0 takes the rows that are left out, and bin 1 all errors too small to tell from zero.
+_STEPS = 16
+_LOWEST = -24
+_FIRST_KEY = (1023 + _LOWEST) * _STEPS
+
+
+def _bins(fmt: Format) -> int:
+    return (min(fmt.emax - fmt.etiny + 5, 1024) - _LOWEST) * _STEPS
+
+
+class Summary(NamedTuple):
+    rows: int
+    # How many rows have each status, and the first row of each failure.
+    statuses: Array
+    first: dict[Status, int]
+    nonzero_parts: int
+    # For each metric: its histogram; and its largest rank, with the first row that has it.
+    histograms: dict[str, Array]
+    peaks: dict[str, tuple[int, int]]
+
+    def merged(self, other: "Summary") -> "Summary":
+        first = sorted([*self.first.items(), *other.first.items()], key=lambda item: -item[1])
+        peaks = [*self.peaks.items(), *other.peaks.items()]
+        return Summary(
+            self.rows + other.rows,
+            self.statuses + other.statuses,
+            dict(first),
+            self.nonzero_parts + other.nonzero_parts,
+            {metric: self.histograms[metric] + other.histograms[metric] for metric in METRICS},
+            dict(sorted(peaks, key=lambda item: (item[1][0], -item[1][1]))),
+        )
+
+    def notable_rows(self) -> dict[str, int]:
+        """The row of each maximum, and the first of each failure."""
+        rows = {name: self.peaks[name][1] for name in _PEAKS if name in self.peaks}
+        return rows | {
+            status.label: self.first[status] for status in FAILURES[::-1] if status in self.first
+        }
+
+    def distribution(self, metric: str) -> tuple[Array, Array]:
+        """The errors that stand for the occupied bins, and how many rows each has."""
+        keys = np.flatnonzero(self.histograms[metric][1:]) + 1
+        middles = ((keys + _FIRST_KEY << 48) + (1 << 47)).view(np.float64)
+        return np.where(keys == 1, 0, middles), self.histograms[metric][keys]
+
+    def percentile(self, metric: str, share: float) -> float:
+        """NaN if no row has a finite error."""
+        errors, counts = self.distribution(metric)
+        if not len(counts):
+            return math.nan
+        error = errors[np.searchsorted(np.cumsum(counts), share * counts.sum())]
+        return float(f"{error:.3g}")
+
+
+class RankedScore(NamedTuple):
+    """What a summary needs of a verdict. A rank orders errors, and is −1 for a row left out."""
+
+    status: Int
+    ulp_rank: Int
+    rel_u_rank: Int
+    nonzero_part: Bool
+    undecided: Bool
+
+
+def ranked(fmt: Format, verdict: SymbolicScore) -> RankedScore:
+    counted = verdict.finite & ~verdict.undecided
+    ulp, rel_u = (where(counted, _rank(error, fmt), -1) for error in (verdict.ulp, verdict.rel_u))
+    return RankedScore(verdict.status, ulp, rel_u, verdict.nonzero_part, verdict.undecided)
+
+
+def _rank(error: Real, fmt: Format) -> Int:
+    """The bits of a binary64 error. For narrower dtypes, as for binary32 with 9 exponent bits."""
+    if fmt is BINARY64:
+        return bits(error)
+    if error.format is BINARY64:
+        return maximum((bits(error) >> 30) - (1023 - 127 << 22), 0).to(Kind.INT32)
+    return bits(error) >> 1
+
+
+def summary_sinks(owner: int, row: RankedScore, fmt: Format) -> tuple[list[Node], Node]:
+    """What a program must keep for `read_summary`: of all rows, and of the unusual ones."""
+    shift, bias = (48, 1023) if fmt is BINARY64 else (18, 127)
+
+    def key(rank: Int) -> Int:
+        return where(
+            rank >= 0, maximum((rank >> shift).to(Kind.INT32) - (bias + _LOWEST) * _STEPS, 1), 0
+        )
+
+    # The correct rows ride along in a second half of one histogram, which is cheaper than a count.
+    rel_u_key = key(row.rel_u_rank)
+    rel_u_key = where(row.status == Status.CORRECT, rel_u_key + _bins(fmt), rel_u_key)
+    ulp_rank = where(row.nonzero_part, -1, row.ulp_rank)
+    usual = [
+        tally((owner, "ulp bins"), key(ulp_rank), _bins(fmt)),
+        tally((owner, "rel_u bins"), rel_u_key, 2 * _bins(fmt)),
+        peak((owner, "ulp"), ulp_rank),
+        peak((owner, "rel_u"), row.rel_u_rank),
+    ]
+    stray = count((owner, "nonzero"), row.nonzero_part), peak((owner, NONZERO_PART), row.ulp_rank)
+    statuses = (count((owner, status), row.status == status) for status in _COUNTED)
+    return usual, only(~row.undecided, *statuses, only(row.nonzero_part, *stray))
+
+
+def read_summary(results: Results, owner: int, rows: int) -> Summary:
+    others, correct = results[owner, "rel_u bins"].reshape(2, -1)
+    found = {status: results[owner, status] for status in _COUNTED if results[owner, status]}
+    statuses = np.zeros(len(Status), np.int64)
+    statuses[list(found)] = [number for number, _ in found.values()]
+    statuses[Status.CORRECT] = correct[1:].sum()
+    statuses[Status.INEXACT] = rows - statuses.sum()
+    return Summary(
+        rows,
+        statuses,
+        {status: row for status, (_, row) in found.items() if status.is_failure},
+        (results[owner, "nonzero"] or (0,))[0],
+        {"ulp": results[owner, "ulp bins"], "rel_u": others + correct},
+        {name: results[owner, name] for name in _PEAKS if results[owner, name]},
+    )
+
+
+def summarize(scores: ScoreArrays, rows: Array, fmt: Format) -> Summary:
+    """The summary of rows that are scored already, and whose indices ascend."""
+    inputs = {**scores._asdict(), "ulp": scores.ulp}
+    summary = read_summary(_from_scores(fmt)(len(rows), inputs), 0, len(rows))
+    return summary._replace(
+        first={status: int(rows[row]) for status, row in summary.first.items()},
+        peaks={name: (value, int(rows[row])) for name, (value, row) in summary.peaks.items()},
+    )
+
+
+@lru_cache
+def _from_scores(fmt: Format) -> Program:
+    ulp, rel_u = (Real(column(metric, BINARY64)) for metric in METRICS)
+    status, nonzero_part = (
+        Int(column("status", Kind.INT32)),
+        Bool(column("nonzero_part", Kind.BOOL)),
+    )
+    verdict = SymbolicScore(status, ulp, ulp, rel_u, nonzero_part, isfinite(rel_u), truth(False))
+    usual, rare = summary_sinks(0, ranked(fmt, verdict), fmt)
+    return build((*usual, rare))
