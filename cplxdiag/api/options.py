@@ -8,7 +8,8 @@ from cplxdiag.backends.models import Model
 from cplxdiag.backends.registry import BACKENDS, choose
 from cplxdiag.errors import InputError
 from cplxdiag.formats.floats import Format, format_of
-from cplxdiag.ops.registry import Op, op_named
+from cplxdiag.ops.definition import Op
+from cplxdiag.ops.registry import op_named
 from cplxdiag.ops.setting import Setting
 
 # A function, or FILE.py:NAME.

@@ -14,7 +14,7 @@ from cplxdiag.engines.library import FUNCTIONS
 from cplxdiag.errors import InputError, quoted, unknown
 from cplxdiag.graph.nodes import walk
 from cplxdiag.graph.values import Complex, FormulaError, Real
-from cplxdiag.ops.registry import Op
+from cplxdiag.ops.definition import Op
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from cplxdiag.errors import InputError
 from cplxdiag.formats.floats import Format
 from cplxdiag.graph.nodes import Node, substitute
 from cplxdiag.graph.values import Complex, Real, operand
-from cplxdiag.ops.registry import Op
+from cplxdiag.ops.definition import Op
 
 # A result's two parts, in terms of the inputs that `Setting.operands` names.
 Graph = tuple[Node, ...]

@@ -9,7 +9,7 @@ from cplxdiag.formats.floats import Format
 from cplxdiag.graph.functions import copysign, where
 from cplxdiag.graph.machine import rint
 from cplxdiag.graph.values import Complex, Real
-from cplxdiag.ops.registry import Op
+from cplxdiag.ops.definition import Op
 from cplxdiag.reference.rational import RATIONAL, monomials
 from cplxdiag.sweep.domain import Domain
 from cplxdiag.sweep.sampling.draws import Draws

@@ -27,7 +27,7 @@ from cplxdiag.graph.nodes import Kind, Node, substitute
 from cplxdiag.graph.sinks import store
 from cplxdiag.graph.values import Complex, Real, constant
 from cplxdiag.inputs.ranges import Span
-from cplxdiag.ops.registry import Op
+from cplxdiag.ops.definition import Op
 from cplxdiag.sweep.domain import Domain, OperandDomain
 from cplxdiag.sweep.sampling.cancellation import cancelling
 from cplxdiag.sweep.sampling.draws import Draws, stream_key
