@@ -37,6 +37,12 @@ def mpc_exp2(z):
     return gmpy2.mpc(length * gmpy2.cos(phase), length * gmpy2.sin(phase))
 
 
+def mpc_sigmoid(z):
+    value = 1 / plus(gmpy2.exp(-z), 1)
+    im = value.imag if z.imag else z.imag
+    return gmpy2.mpc(value.real if z.real else 0.5, im)
+
+
 def plus(z, number):
     return gmpy2.mpc(z.real + number, z.imag)
 
@@ -55,6 +61,7 @@ COMPOSED = {
     "log1p": lambda z: gmpy2.log(plus(z, 1)),
     "exp2": mpc_exp2,
     "expm1": lambda z: plus(gmpy2.exp(z), -1),
+    "sigmoid": mpc_sigmoid,
     "pow": lambda x, y: x**y,
 }
 
@@ -143,7 +150,7 @@ def is_within_reach_of_mpc(op, operands):
         return abs(z.real) < 20_000
     if op in ("sin", "cos"):
         return abs(z.imag) < 20_000
-    if op in ("expm1", "tanh", "tan"):
+    if op in ("expm1", "tanh", "tan", "sigmoid"):
         return abs(z.imag if op == "tan" else z.real) < 80
     return op != "rsqrt" or z != 0
 
@@ -171,10 +178,12 @@ SPECIAL_GRID = [complex(re, im) for re, im in itertools.product([*SPECIAL_PARTS,
 
 def was_corrected_in_c17(op, z):
     """MPC and CPython may still give C99's value."""
+    if op == "acosh":
+        return z.real == 0 and math.isnan(z.imag)
     return not cmath.isfinite(z) and {"tanh": z.real, "tan": z.imag}.get(op) == 0
 
 
-@pytest.mark.parametrize("op", sorted(set(UNARY) - {"sgn", "rsqrt"}))
+@pytest.mark.parametrize("op", sorted(set(UNARY) - {"sgn", "rsqrt", "sigmoid"}))
 def test_special_values_and_cuts_agree_with_mpc(op):
     grid = [z for z in SPECIAL_GRID if not was_corrected_in_c17(op, z)]
     assert [z for z in grid if not agrees_with_mpc(op, [z], BINARY64)] == []

@@ -40,4 +40,7 @@ FUNCTIONS = (
     _function("acos", Landmarks((-1, 1)), "arccos"),
     _function("atan", Landmarks((-1j, 0, 1j), circles=(Circle(),)), "arctan"),
     _function("atanh", Landmarks((-1, 0, 1), circles=(Circle(),)), "arctanh"),
+    _function("asinh", Landmarks((-1j, 0, 1j)), "arcsinh"),
+    _function("acosh", Landmarks((-1, 1)), "arccosh"),
+    _function("sigmoid", Landmarks(period=math.pi * 1j), "expit", meaning="1 / (1 + exp(-z))"),
 )

@@ -141,3 +141,17 @@ def asin(a: Ball, b: Ball) -> Enclosure:
 def acos(a: Ball, b: Ball) -> Enclosure:
     (p, q), (r, s) = square_root(1 - a, b), square_root(1 + a, b)
     return Enclosure(real.atan2(p, r).scaled(1), negated(real.asinh(p * s + q * r)))
+
+
+def acosh(a: Ball, b: Ball) -> Enclosure:
+    return acos(a, b).reflected(False, True).swapped()
+
+
+def sigmoid(a: Ball, b: Ball) -> Enclosure:
+    (_, sinh_half), (cos_half, _) = real.cosh_sinh(abs(a).scaled(-1)), real.cos_sin(b.scaled(-1))
+    cos, sin = real.cos_sin(b)
+    divisor = (sinh_half * sinh_half + cos_half * cos_half).scaled(2)
+    if a.is_zero:
+        return Enclosure(Ball.of(0.5, a.bits), sin / divisor)
+    smaller = (real.exp(-abs(a)) + cos) / divisor
+    return Enclosure(smaller if a.sign < 0 else 1 - smaller, sin / divisor)

@@ -100,6 +100,15 @@ def acos(a: float, b: float, y: Ball) -> Enclosure:
     return Enclosure(_direction(a, b, y.bits), -_length(a, b), (False, isinf(a) and isnan(b)))
 
 
+def acosh(a: float, b: float, y: Ball) -> Enclosure:
+    re, im, _ = acos(a, b, y).reflected(False, True).swapped()
+    return Enclosure(re, im, (False, a == 0 and isnan(b)))
+
+
+def sigmoid(a: float, b: float, y: Ball) -> Enclosure | None:
+    return Enclosure(Ball.of(int(a > 0), y.bits), 0.0, (a < 0, True)) if isinf(a) else None
+
+
 def _length(a: float, b: float) -> float:
     return inf if isinf(a) or isinf(b) else nan
 

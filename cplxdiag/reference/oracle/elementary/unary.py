@@ -22,7 +22,7 @@ class _Symmetry(Enum):
 class _Function(NamedTuple):
     symmetry: _Symmetry
     finite: Callable[[Ball, Ball], Enclosure]
-    special: Callable[[float, float, Ball], Enclosure] | None
+    special: Callable[[float, float, Ball], Enclosure | None] | None
     singular_at_zero: bool = False
 
 
@@ -45,9 +45,11 @@ _FUNCTIONS = {
     "atanh": _Function(_Symmetry.ODD, finite.atanh, special.atanh),
     "asin": _Function(_Symmetry.ODD, finite.asin, special.asin),
     "acos": _Function(_Symmetry.CONJUGATE, finite.acos, special.acos),
+    "acosh": _Function(_Symmetry.CONJUGATE, finite.acosh, special.acosh),
+    "sigmoid": _Function(_Symmetry.CONJUGATE, finite.sigmoid, special.sigmoid),
 }
 # f(z) = -i·g(iz), which for an odd g only swaps the parts of the operand and of the result.
-_HYPERBOLIC_TWINS = {"sin": "sinh", "tan": "tanh", "atan": "atanh"}
+_HYPERBOLIC_TWINS = {"sin": "sinh", "tan": "tanh", "atan": "atanh", "asinh": "asin"}
 
 UNARY_OPS = frozenset({*_FUNCTIONS, *_HYPERBOLIC_TWINS, "cos"})
 
