@@ -17,7 +17,7 @@ from cplxdiag.reference.limits import Limits
 from cplxdiag.reference.oracle.exact import reference_of
 from cplxdiag.reference.oracle.reference import exact_result
 from cplxdiag.report.wording.commands import operand_words, replay
-from cplxdiag.report.wording.gate import excess_text
+from cplxdiag.report.wording.gate import excess_text, worst_offender
 from cplxdiag.report.wording.phrases import listed, percent
 from cplxdiag.sweep.table import Table, summarize_table
 
@@ -42,11 +42,10 @@ def assert_accurate(
         raise InputError("there are no results to check.")
     summary = summarize_table(Table(setting, [], flat, results)).observed
     assert summary
-    offenders = [case for case in summary.examples.values() if limits.exceeded(case.score)]
-    if not offenders:
+    worst = worst_offender([summary], limits, backends_named=False)
+    if not worst:
         return
 
-    worst = max(offenders, key=lambda case: limits.severity(case.score))
     index = [int(place) for place in np.unravel_index(worst.row or 0, shape)]
     reference = reference_of(exact_result(op, worst.operands, setting.fmt), setting.fmt)
     lines = [

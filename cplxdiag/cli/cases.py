@@ -35,17 +35,17 @@ _case_options = together(
 )
 @click.argument("operands", nargs=-1, metavar="X Y")
 @_case_options
-def div(backends: tuple[str, ...], **options: Any) -> None:
+def div(**options: Any) -> None:
     """One quotient under each backend."""
-    _one_case("div", grouped=False, backends=backends or _default_backends(), **options)
+    _one_case("div", grouped=False, **options)
 
 
 @click.command(cls=Command, epilog=Command.examples("lerp 1e8 1+2j 0.7 --dtype complex64"))
 @click.argument("operands", nargs=-1, metavar="START END WEIGHT")
 @_case_options
-def lerp(backends: tuple[str, ...], **options: Any) -> None:
+def lerp(**options: Any) -> None:
     """One interpolation under each backend."""
-    _one_case("lerp", grouped=False, backends=backends or _default_backends(), **options)
+    _one_case("lerp", grouped=False, **options)
 
 
 @click.command(
@@ -77,16 +77,11 @@ def compare(op: str, path: str | None, **options: Any) -> None:
     many_cases(op, path, **options)
 
 
-def _default_backends() -> list[str]:
-    from cplxdiag.backends.references import DEFAULT_BACKENDS
-
-    return [backend.name for backend in DEFAULT_BACKENDS]
-
-
 def _one_case(
     op: str,
     grouped: bool,
     operands: tuple[str, ...],
+    backends: tuple[str, ...],
     max_ulp: float | None,
     max_rel_u: float | None,
     form: str | None,
@@ -95,11 +90,13 @@ def _one_case(
     **options: Any,
 ) -> None:
     from cplxdiag.api.cases import compare
+    from cplxdiag.backends.references import DEFAULT_BACKENDS
     from cplxdiag.reference.limits import Limits
     from cplxdiag.report.wording.gate import case_offence
 
     limits, form = Limits(max_ulp, max_rel_u).checked(), chosen_format(form, as_json, emit)
-    case = compare(op, *operands, **options)
+    unasked = ["all"] if grouped else [backend.name for backend in DEFAULT_BACKENDS]
+    case = compare(op, *operands, backends=backends or unasked, **options)
     if form in ("table", "markdown"):
         from cplxdiag.report.text.case import case_document
 
@@ -113,5 +110,5 @@ def _one_case(
         from cplxdiag.report.json.case import case_json
 
         write_records(case_rows(case_json(case)) if form == "csv" else [case_json(case)], form)
-    if offence := case_offence(case, limits):
+    if offence := case_offence(case, limits, backends_named=bool(backends)):
         raise LimitExceeded(offence)

@@ -112,7 +112,11 @@ def test_digits_are_never_cut(columns):
         ("49 49 -b numpy --max-ulp 0.49", 1),
         ("49 49 -b numpy --max-rel-u 0.9", 1),
         ("1 0 -b default --max-ulp inf", 1),
-        ("nan 1 --max-ulp 0", 0),
+        ("nan 1 --max-ulp 0", 2),
+        ("49 49 --observed 0x1p0 --max-ulp 0", 0),
+        ("49 49 --observed 0x1p0 --max-ulp 0 -b numpy", 1),
+        ("1e200 1e200 --live numpy --max-ulp 1", 0),
+        ("1e200 1e200 --live numpy --max-ulp 1 -b default", 1),
         ("1 1 -b gcc --observed 0x1.1p0 --max-ulp 4", 1),
     ],
 )
@@ -120,7 +124,7 @@ def test_a_limit_sets_the_exit_status(options, status):
     run = cli(f"compare {options} --json")
     assert run.status == status
     assert strict_json(run.out)["op"] == "div"
-    assert ("Replay: cplxdiag" in run.err) == bool(status)
+    assert ("Replay: cplxdiag" in run.err) == (status == 1)
 
 
 def test_a_sweep_names_its_worst_offender():

@@ -1,25 +1,28 @@
-"""The sentence that names the worst offender against a limit."""
+"""Which results a user's limits apply to, and the sentence that names the worst offender."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from cplxdiag.backends.backend import GIVEN, Backend
+from cplxdiag.backends.backend import GIVEN, Backend, Role
 from cplxdiag.diagnose.case import Case
 from cplxdiag.errors import InputError
 from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.limits import Limits
-from cplxdiag.reference.status import Score
+from cplxdiag.reference.status import Score, Status
 from cplxdiag.report.wording.commands import replay
 
 if TYPE_CHECKING:
     from cplxdiag.sweep.statistics.results import Result
 
 
-class _Candidate(NamedTuple):
+class Checked(NamedTuple):
+    """One result that is held to the limits."""
+
     backend: Backend
     operands: tuple[complex, ...]
     value: complex
     score: Score
+    row: int | None = None
 
 
 def excess_text(limits: Limits, score: Score) -> str:
@@ -31,32 +34,66 @@ def excess_text(limits: Limits, score: Score) -> str:
     )
 
 
-def case_offence(case: Case, limits: Limits) -> str | None:
-    candidates = [
-        _Candidate(o.model.backend, case.operands, o.value, o.score) for o in case.outcomes
-    ]
+def case_offence(case: Case, limits: Limits, backends_named: bool) -> str | None:
+    if not limits.given:
+        return None
+    results = [Checked(o.model.backend, case.operands, o.value, o.score) for o in case.outcomes]
     if (seen := case.observation) and seen.score:
-        candidates.append(_Candidate(GIVEN, case.operands, seen.value, seen.score))
-    elif seen and limits.given:
+        results.append(Checked(GIVEN, case.operands, seen.value, seen.score))
+    elif seen:
         raise InputError(
             "the observed value has too few digits to be held to a limit. Give all of them."
         )
-    return _offence(case.setting, limits, candidates)
+    if case.exact is None:
+        raise _nothing_checked()
+    held = _held([result.backend for result in results], backends_named)
+    worst = _worst((result for result in results if result.backend.name in held), limits)
+    return worst and _offence_text(case.setting, limits, worst)
 
 
-def results_offence(setting: Setting, results: Iterable["Result"], limits: Limits) -> str | None:
-    candidates = (
-        _Candidate(result.model.backend, case.operands, case.value, case.score)
-        for result in results
+def results_offence(
+    setting: Setting, results: Sequence["Result"], limits: Limits, backends_named: bool = True
+) -> str | None:
+    """For a file or a sweep. `backends_named` says whether the user gave -b."""
+    worst = worst_offender(results, limits, backends_named)
+    return worst and _offence_text(setting, limits, worst)
+
+
+def worst_offender(
+    results: Sequence["Result"], limits: Limits, backends_named: bool
+) -> Checked | None:
+    if not limits.given:
+        return None
+    names = _held([result.model.backend for result in results], backends_named)
+    held = [result for result in results if result.model.name in names]
+    if all(result.status[Status.UNSPECIFIED] == result.samples for result in held):
+        raise _nothing_checked()
+    examples = (
+        Checked(result.model.backend, case.operands, case.value, case.score, case.row)
+        for result in held
         for case in result.examples.values()
     )
-    return _offence(setting, limits, candidates)
+    return _worst(examples, limits)
 
 
-def _offence(setting: Setting, limits: Limits, candidates: Iterable[_Candidate]) -> str | None:
-    offenders = [candidate for candidate in candidates if limits.exceeded(candidate.score)]
-    if not offenders:
-        return None
-    worst = max(offenders, key=lambda offender: limits.severity(offender.score))
+def _held(shown: Sequence[Backend], backends_named: bool) -> set[str]:
+    """Beside the user's own code or results, backends that nobody named are only for comparison."""
+    own = [backend for backend in shown if backend.role is Role.YOURS]
+    return {backend.name for backend in (own if own and not backends_named else shown)}
+
+
+def _nothing_checked() -> InputError:
+    return InputError(
+        "the limit checked nothing: every result is unspecified, "
+        "which means that no standard defines it, as for a NaN operand."
+    )
+
+
+def _worst(results: Iterable[Checked], limits: Limits) -> Checked | None:
+    offenders = [result for result in results if limits.exceeded(result.score)]
+    return max(offenders, key=lambda offender: limits.severity(offender.score), default=None)
+
+
+def _offence_text(setting: Setting, limits: Limits, worst: Checked) -> str:
     command = replay(setting, worst.operands, [worst.backend], worst.value)
     return f"{worst.backend.name}: {excess_text(limits, worst.score)}. Replay: {command}"
