@@ -1,4 +1,4 @@
-"""backends."""
+"""The backends command."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from cplxdiag.cli.options import (
     mode_options,
     op_option,
 )
-from cplxdiag.cli.output import write, write_document, write_records
+from cplxdiag.cli.output import write_result
 
 
 @click.command(
@@ -32,27 +32,9 @@ def backends(
 ) -> None:
     """The catalogue, or one backend's formulas, source and evidence."""
     from cplxdiag.api.backends import describe_backend, list_backends
-    from cplxdiag.report.c_program import c_functions
-    from cplxdiag.report.csv import backend_rows
-    from cplxdiag.report.json.backends import catalogue_json, description_json
-    from cplxdiag.report.text.backends import catalogue_document, description_document
 
     form = chosen_format(form, as_json, emit)
-    if name is None:
-        if emit:
-            raise click.UsageError("--emit c needs a backend's name.")
-        catalogue = list_backends(**options)
-        document, record = catalogue_document(catalogue), catalogue_json(catalogue)
-    else:
-        description = describe_backend(name, **options)
-        if emit:
-            write([c_functions(description)])
-            return
-        document, record = description_document(description), description_json(description)
-    if form in ("table", "markdown"):
-        write_document(document, form)
-    else:
-        entries = record.get("backends", [record])
-        write_records(
-            {"json": [record], "jsonl": entries, "csv": backend_rows(entries)}[form], form
-        )
+    if emit and name is None:
+        raise click.UsageError(f"--emit {emit} needs a backend's name.")
+    result = list_backends(**options) if name is None else describe_backend(name, **options)
+    write_result(result, form)

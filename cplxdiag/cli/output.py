@@ -13,6 +13,13 @@ class LimitExceeded(Exception):
     """An error is beyond a limit that the user set."""
 
 
+def write_result(result: object, form: str, **layout: Any) -> None:
+    from cplxdiag.report.renderers import rendered
+
+    sys.stdout.writelines(rendered(result, form, **layout))
+    sys.stdout.flush()
+
+
 def write(pieces: Iterable[str]) -> None:
     sys.stdout.writelines(pieces)
     sys.stdout.flush()

@@ -48,6 +48,7 @@ class Dependence(NamedTuple):
 
 
 class LiveReport(NamedTuple):
+    model: Model
     samples: int
     matches: list[Match]
     dependences: list[Dependence]
@@ -77,7 +78,7 @@ def examine(
     cases = np.concatenate([np.stack(short, axis=1), np.stack(samples, axis=1)[::stride]])
     checks = _Checks(setting, live, known, cases, matches[0].names if matches else [])
     found = (checks.position(), checks.length(), checks.neighbours())
-    return LiveReport(len(samples[0]), matches, [dependence for dependence in found if dependence])
+    return LiveReport(live, len(samples[0]), matches, list(filter(None, found)))
 
 
 class _Checks:

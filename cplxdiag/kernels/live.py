@@ -1,6 +1,6 @@
 """A real library as one more backend."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -27,6 +27,14 @@ _NUMPY_NAMES = {
     "pow": "power",
     **{op: f"arc{op[1:]}" for op in ("asin", "acos", "atan", "atanh")},
 }
+
+
+def live_backends(
+    given: str | Function | Sequence[str | Function] | None, setting: Setting
+) -> list[Backend]:
+    """One library's row is called live. Each of several is called after its library too."""
+    libraries = [given] if isinstance(given, str) or callable(given) else given or ()
+    return [live_backend(library, setting) for library in libraries]
 
 
 def live_backend(given: str | Function, setting: Setting) -> Backend:
