@@ -5,10 +5,13 @@ Each thread has its own, and any library may change it. Our figures need IEEE 75
 
 import ctypes
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 _C_LIBRARY = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
 _FenvBuffer = ctypes.c_uint64 * 16  # room for any platform's fenv_t
@@ -61,6 +64,9 @@ class Environment:
                 yield
             finally:
                 _C_LIBRARY.fegetenv(self._fenv)
+
+    def wrap(self, function: Callable[P, R]) -> Callable[P, R]:
+        return self.entered()(function)
 
 
 _CALLER: ContextVar[Environment | None] = ContextVar("caller", default=None)

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from cplxdiag.backends.models import Model
+from cplxdiag.diagnose.live import Dependence, LiveReport
 from cplxdiag.diagnose.matching import Match
 from cplxdiag.ops.setting import Setting
 from cplxdiag.report.json.values import Json, complex_json, error_json, score_json
 from cplxdiag.report.wording.commands import replay
+from cplxdiag.report.wording.dependences import dependence_sentence
 from cplxdiag.sweep.statistics.results import Example, Result
 from cplxdiag.sweep.statistics.summary import METRICS, NONZERO_PART
 from cplxdiag.sweep.table import Table
@@ -48,3 +50,27 @@ def ranking_json(matches: Sequence[Match]) -> list[Json]:
     return [
         {"backend": name, "rows": m.rows, "share": m.share} for m in matches for name in m.names
     ]
+
+
+def live_json(setting: Setting, report: LiveReport) -> Json:
+    return {
+        "backend": report.model.name,
+        "samples": report.samples,
+        "matches": ranking_json(report.matches),
+        "dependences": [_dependence_json(setting, found) for found in report.dependences],
+    }
+
+
+def _dependence_json(setting: Setting, found: Dependence) -> Json:
+    return {
+        "kind": found.kind,
+        "inputs": [complex_json(z) for z in found.operands],
+        "results": [
+            {"length": place.length, "index": place.element, "value": complex_json(place.value)}
+            for place in (found.first, found.second)
+        ],
+        "neighbour": [complex_json(z) for z in found.neighbour],
+        "links": [{"index": index, "depends_on": source} for index, source in found.links],
+        "borrowed_branch": found.borrowed_branch,
+        "sentence": dependence_sentence(setting, found),
+    }
