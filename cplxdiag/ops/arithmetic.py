@@ -1,8 +1,31 @@
 """The ops that are rational expressions."""
 
+from dataclasses import dataclass
+from typing import Any
+
 from cplxdiag.graph.values import Real
 from cplxdiag.ops.definition import Op
+from cplxdiag.ops.expression import Expression
 from cplxdiag.ops.landmarks import Circle, Landmarks
+from cplxdiag.ops.parser import parse
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Arithmetic(Op):
+    arithmetic = True
+
+    expression: Expression
+
+
+def _op(name: str, text: str, meaning: str = "", **fields: Any) -> Arithmetic:
+    tree = parse(text)
+    fields = {"operands": tree.operands} | fields
+    return Arithmetic(name, meaning or text, expression=tree, **fields)
+
+
+def expression_op(text: str) -> Arithmetic:
+    """A user's expression as an op."""
+    return _op(text, text)
 
 
 def _sum_scale(x: Real, y: Real, alpha: Real) -> Real:
@@ -13,21 +36,28 @@ def _lerp_scale(start: Real, end: Real, weight: Real) -> Real:
     return (start + end) * (1 + weight)
 
 
-_WEIGHT = Landmarks(points=(0, 1), circles=(Circle(radius=0.5), Circle()))
+_SUM = {
+    "operands": ("x", "y", "alpha"),
+    "scale": _sum_scale,
+    "defaults": {"alpha": 1},
+    "scalar_operand": "alpha",
+    "multiplier": "alpha",
+}
 
 ARITHMETIC = (
-    Op("div", "x / y", ("x", "y"), True, aliases=("divide",)),
-    Op("mul", "x * y", ("x", "y"), True, aliases=("multiply",)),
-    Op(
+    _op("div", "x / y", aliases=("divide", "true_divide")),
+    _op("mul", "x * y", aliases=("multiply",)),
+    _op(
         "lerp",
         "start + weight * (end - start)",
-        ("start", "end", "weight"),
-        True,
-        _lerp_scale,
-        {"weight": _WEIGHT},
+        operands=("start", "end", "weight"),
+        scale=_lerp_scale,
+        landmarks={"weight": Landmarks(points=(0, 1), circles=(Circle(radius=0.5), Circle()))},
+        scalar_operand="weight",
     ),
-    Op("add", "x + alpha * y", ("x", "y", "alpha"), True, _sum_scale),
-    Op("sub", "x - alpha * y", ("x", "y", "alpha"), True, _sum_scale, aliases=("subtract",)),
-    Op("reciprocal", "1 / z", arithmetic=True),
-    Op("abs2", "|z|^2", arithmetic=True),
+    _op("add", "x + alpha * y", "", **_SUM),
+    _op("sub", "x - alpha * y", "", **_SUM, aliases=("subtract",)),
+    _op("reciprocal", "1 / z"),
+    _op("abs2", "real(z)**2 + imag(z)**2", "|z|^2"),
+    _op("square", "z * z"),
 )

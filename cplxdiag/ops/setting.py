@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cplxdiag.errors import InputError
+from cplxdiag.errors import InputError, quoted
 from cplxdiag.formats.floats import Format
 from cplxdiag.graph.nodes import Node, substitute
 from cplxdiag.graph.values import Complex, Real, operand
+from cplxdiag.ops.arithmetic import Arithmetic
 from cplxdiag.ops.definition import Op
 
 # A result's two parts, in terms of the inputs that `Setting.operands` names.
@@ -31,6 +32,12 @@ class Setting(NamedTuple):
             raise InputError(
                 f"--scalar is about a weight or an alpha, and {self.op.name} has none."
             )
+        for node in self.op.expression.walk() if isinstance(self.op, Arithmetic) else ():
+            if node.magnitude and not 0 < self.fmt.round(node.magnitude) <= self.fmt.largest:
+                raise InputError(
+                    f"the number {quoted(node.text)} is beyond the range of {self.fmt.dtype}, "
+                    f"which is {self.fmt.smallest:.5g} to {self.fmt.largest:.5g}."
+                )
         return self
 
     @property
@@ -49,7 +56,8 @@ class Setting(NamedTuple):
 
     def has_complex_alpha(self, operands: Sequence[Any]) -> bool:
         """For one case's operands, or for arrays of them."""
-        return "alpha" in self.op.operands and bool(np.any(operands[-1].imag))
+        alpha = self.op.multiplier
+        return alpha is not None and bool(np.any(operands[self.op.operands.index(alpha)].imag))
 
     def apply(self, graph: Graph, operands: Sequence[Complex]) -> Complex:
         """The graph's result on other operands than the named inputs."""

@@ -22,6 +22,7 @@ RATIONAL = {
     "add": Polynomials("a + ec - fd", "b + ed + fc"),
     "sub": Polynomials("a - ec + fd", "b - ed - fc"),
     "reciprocal": Polynomials("a", "- b", "aa + bb"),
+    "square": Polynomials("aa - bb", "ab + ba"),
     "abs2": Polynomials("aa + bb", ""),
 }
 
