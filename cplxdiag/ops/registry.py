@@ -23,8 +23,8 @@ def op_named(name: str) -> Op:
         return _SPELLINGS[text]
     if text and not text.isidentifier():
         return _expression_op(text)
-    # No nearest name is offered, as one letter tells two functions apart: acosh and cosh.
-    raise InputError(
-        f"unknown op {quoted(name)}. Write an expression, such as 'x*(1/y)', "
-        f"or choose from: {', '.join(OPS)}."
-    )
+    # Only the same letters count as a slip, since one more may be another function: sinc, sin.
+    slips = [known for known in _SPELLINGS if sorted(known) == sorted(text.lower())]
+    choices = f"Write an expression, such as 'x*(1/y)', or choose from: {', '.join(OPS)}."
+    hint = f"Did you mean '{slips[0]}'?" if slips else choices
+    raise InputError(f"unknown op {quoted(name)}. {hint}")
