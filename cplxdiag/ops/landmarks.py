@@ -22,3 +22,6 @@ class Landmarks(NamedTuple):
     circles: tuple[Circle, ...] = ()
     # The same, for a parameter from −1 to 1.
     curves: tuple[Callable[[Real], Complex], ...] = ()
+    # If the operand is an exponent that soon takes results out of range: its base, which is a
+    # number or another operand's name.
+    base: float | str | None = None
