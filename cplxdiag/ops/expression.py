@@ -26,6 +26,11 @@ class Operator(Enum):
     POWER = "**"
 
 
+SUMS = (Operator.ADD, Operator.SUBTRACT)
+PRODUCTS = (Operator.MULTIPLY, Operator.DIVIDE, Operator.POWER)
+PARTS = (Operator.REAL, Operator.IMAG)
+
+
 @dataclass(frozen=True, eq=False)
 class Expression:
     operator: Operator
@@ -43,9 +48,14 @@ class Expression:
         """Whether its type is real, whatever the operands' values."""
         if self.operator is Operator.NUMBER:
             return not self.imaginary
-        if self.operator in (Operator.REAL, Operator.IMAG):
+        if self.operator in PARTS:
             return True
         return bool(self.args) and all(arg.is_real for arg in self.args)
+
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether it has no step that can round."""
+        return self.operator not in (*SUMS, *PRODUCTS) and all(arg.is_exact for arg in self.args)
 
     @cached_property
     def operands(self) -> tuple[str, ...]:
