@@ -16,7 +16,10 @@ from cplxdiag.inputs.numerals import (
     numeral_of,
     rounded,
     rounded_through_double,
+    type_of,
 )
+from cplxdiag.inputs.type_names import known_types
+from cplxdiag.inputs.wrappers import unwrapped, with_constants_spelt_out
 
 __all__ = [
     "MAX_LENGTH",
@@ -26,6 +29,7 @@ __all__ = [
     "parse_complex",
     "parse_real",
     "read_literal",
+    "types_in",
 ]
 
 MAX_LENGTH = 4000  # the exact decimal expansion of a double takes at most 1,385 characters
@@ -36,22 +40,19 @@ _plain_sum = re.compile(rf"([+-]?{PLAIN}) ?([+-]) ?({PLAIN})(?:j|im?)").fullmatc
 _TERM = rf"""(?x)
     \ ? (?P<signs>[+-] (?:\ ?[+-])?)? \ ?
     (?: (?P<unit_before>im|i(?!nf)|j) (?:\ ?\*\ ?)? (?=[\w.∞]) )?
-    (?: (?P<cast>(?:[a-z]++\.)? float (?:16|32|64)? \( ['"]? (?P<cast_sign>[+-])?)?
+    (?: (?P<cast>(?:[a-z]++\.)? (?:(?P<cast_type>b?float(?:16|32|64)) | float)
+                 \( ['"]? (?P<cast_sign>[+-])?)?
         (?P<numeral>{NUMERAL})
         (?(cast) ['"]? \)) )?
     (?: \ ? (?P<times>\*\ ?1?)? (?P<unit_after>im|[ij][fl]?) )?
 """
-_CONTAINER = r"(?:[a-z]++\.)*(?:tensor|(?:device)?array)"
-_CONSTRUCTOR = (
-    r"(?:\w++(?:\.|::))*(?:complex(?:f?(?:16|32|64|128))?(?:(?:::)?<[\w:]+>|\{\w+\})?(?:::new)?"
-    r"|d?cmplxf?|cdouble|csingle|make_cu(?:float|double)?complex)"
-)
-_WRAPPED = rf"(?:({_CONTAINER})|({_CONSTRUCTOR}))? ?(\(.*\)|\[.*\]|\{{.*\}})"
-_KEYWORD = r", ?(?:dtype|device|grad_fn|requires_grad|weak_type|kind) ?=[^,()]*+(?=,|$)"
 _PAIR = r"(?:re(?:al)? ?[:=])?([^,]*), ?(?:im(?:ag)? ?[:=])?([^,]*)"
+# What stands between the items of a list; and what shows two complex numbers even with no list.
+_LIST_SEPARATOR = r"[,;]|[\w.] (?:[0-9.]|inf|nan)|j "
+_SEQUENCE = r"[)\]}] ?[,;]? ?[(\[{]|[0-9.](?:j|im?)(?:[,;] ?| )[+-]?[0-9.].*[0-9.](?:j|im?)\b"
 
 _SPELLINGS = "write it like 1.5-2j, (1.5,-2) or 0x1.8p0-0x1p1j"
-_SEVERAL = "it must hold exactly one number"
+_SEVERAL = "it is several numbers, and must be exactly one number. For many, use compare --input"
 _IMPLIED = Numeral(0.0)
 
 
@@ -60,7 +61,8 @@ class Literal(NamedTuple):
 
     re: Numeral
     im: Numeral
-    pair: bool  # written as "(re,im)", as C++ prints
+    pair: bool = False  # written as "(re,im)", as C++ prints
+    types: tuple[str, ...] = ()  # the floating-point types that it names
 
     @property
     def is_real(self) -> bool:
@@ -100,15 +102,22 @@ def read_literal(text: str) -> Literal:
             raise InputError(f"it is longer than {MAX_LENGTH} characters")
         # Python groups digits in threes. A shorter 1.0_8 is a Fortran kind.
         ungrouped = re.sub(r"(?<=\d)_(?=\d{3})", "", text)
-        return _literal(" ".join(ungrouped.lower().replace("−", "-").split()))
+        tidy = " ".join(ungrouped.lower().replace("−", "-").split())
+        return _literal(with_constants_spelt_out(tidy))
     except InputError as reason:
         raise InputError(f"cannot read {quoted(text)} as a number: {reason}") from None
 
 
+def types_in(text: str) -> tuple[str, ...]:
+    """The floating-point types that the text names."""
+    return () if len(text) <= MAX_LENGTH and _plain_parts(text) else read_literal(text).types
+
+
 def looks_like_number(token: str) -> bool:
     """Whether a token that starts with "-" is meant as a number, even a malformed one."""
-    start = r"-\s*(?:[0-9.∞]|(?:\w+\.)?(?:inf|nan)|(?:im|[ij])(?![a-z])|[\w.]*\()"
-    return re.match(start, token.lower()) is not None
+    numeral = r"[0-9.∞]|(?:\w+\.)?(?:inf|nan)|(?:im|[ij])(?![a-z])"
+    call_or_constant = r"[\w.:<>]*\(|(?:flt|flt16|dbl|half)_"
+    return re.match(rf"-\s*(?:{numeral}|{call_or_constant})", token.lower()) is not None
 
 
 def _plain_parts(text: str) -> tuple[str, str] | None:
@@ -124,39 +133,43 @@ def _plain_parts(text: str) -> tuple[str, str] | None:
 
 
 def _literal(text: str) -> Literal:
-    """Take off brackets and constructors, and read the pair or the sum inside."""
+    """Read the pair or the sum inside the brackets and constructors."""
     if re.fullmatch(r"\( ?[0-9.]+(?:e[+-]?[0-9]+)? ?\)", text):
         raise InputError("in a spreadsheet, brackets mean a negative number. Leave them out")
-    body, bracketed, listed = text, False, False
-    while body.endswith((")", "]", "}")) and (wrapped := re.fullmatch(_WRAPPED, body)):
-        container, constructor, brackets = wrapped.groups()
-        body = brackets[1:-1].strip()
-        if container or constructor:
-            body = re.sub(_KEYWORD, "", body)
-        bracketed = True
-        listed |= bool(container) or brackets.startswith("[")
+    inside = unwrapped(text)
+    body, julia = inside.body, text.startswith("complexf")
     if not body:
         raise InputError("it is empty")
-    if listed and re.search(r"[,;]|[\w.] (?:[0-9.]|inf|nan)|j ", body):
+    if re.search(_SEQUENCE, body) or (inside.listed and re.search(_LIST_SEPARATOR, body)):
         raise InputError(_SEVERAL)
     if "," not in body:
-        return _sum(body, julia=text.startswith("complexf") or body.endswith("im"))
-    if not bracketed:
+        literal = _sum(body, julia=julia or body.endswith("im"))
+    elif inside.bracketed:
+        literal = _pair(body, julia)._replace(pair=text.startswith("("))
+    else:
         raise InputError(
             "the comma is ambiguous. Write a decimal point, or brackets around a pair, as in (1,5)"
         )
-    parts = re.fullmatch(_PAIR, body)
+    # A constructor converts its arguments, so its type overrides theirs.
+    return literal._replace(types=inside.types or literal.types)
+
+
+def _pair(text: str, julia: bool) -> Literal:
+    parts = re.fullmatch(_PAIR, text)
     if not parts:
         raise InputError(_SEVERAL)
-    real, imag = (_sum(part.strip(), julia=text.startswith("complexf")) for part in parts.groups())
+    real, imag = (_sum(part.strip(), julia) for part in parts.groups())
+    if not real.is_real and not imag.is_real:
+        raise InputError(_SEVERAL)
     if not (real.is_real and imag.is_real):
         raise InputError("both parts of a pair must be real")
-    return Literal(real.re, imag.re, pair=text.startswith("("))
+    return Literal(real.re, imag.re, types=real.types + imag.types)
 
 
 def _sum(text: str, julia: bool) -> Literal:
     """A real term, an imaginary term, or one of each in either order."""
     parts: dict[str, Numeral] = {}
+    types = []
     for term in re.finditer(_TERM, text):
         _check_term(term, first=not parts)
         if not julia:
@@ -167,14 +180,18 @@ def _sum(text: str, julia: bool) -> Literal:
         negative = f"{term['signs']}{term['cast_sign']}".count("-") % 2 == 1
         one = Numeral(Fraction(-1 if negative else 1))
         parts[part] = numeral_of(term, negative) if term["numeral"] else one
+        suffixed = "float" if term["unit_after"] in ("if", "jf") else type_of(term)
+        types.append(term["cast_type"] or suffixed)
         if term.end() == len(text):
             break
-    return Literal(parts.get("real", _IMPLIED), parts.get("imaginary", _IMPLIED), pair=False)
+    real, imag = parts.get("real", _IMPLIED), parts.get("imaginary", _IMPLIED)
+    return Literal(real, imag, types=known_types(types))
 
 
 def _check_term(term: re.Match[str], first: bool) -> None:
     signs = term["signs"] or ""
-    signed_well = len(signs) <= 1 if first else bool(signs)
+    # MLX prints no sign before an imaginary part that is NaN.
+    signed_well = len(signs) <= 1 if first else bool(signs) or term[0] == "nanj"
     bare_unit = term["unit_after"] and not term["times"]
     two_units = term["unit_before"] and term["unit_after"]
     if not signed_well or not (term["numeral"] or bare_unit) or two_units:

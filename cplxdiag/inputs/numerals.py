@@ -12,16 +12,19 @@ MAX_EXPONENT = 9999
 
 # Without a sign, in lower case. Possessive repeats keep matching linear in the text's length.
 NUMERAL = r"""
-    0x (?=\.?[0-9a-f]) (?P<hex>[0-9a-f]*+ \.? [0-9a-f]*+) (?: p (?P<shift>[+-]?[0-9]++) [fl]? )?
+    0x (?=\.?[0-9a-f]) (?P<hex>[0-9a-f]*+ \.? [0-9a-f]*+)
+    (?: p (?P<shift>[+-]?[0-9]++) (?P<hex_suffix>[fl])? )?
   | (?P<base>2|10) \ ? (?:\*\*|\^) \ ? (?P<power>[+-]?[0-9]++ | \([+-]?[0-9]++\))
   | (?=\.?[0-9]) (?P<decimal>[0-9]*+ \.? [0-9]*+)
     (?: (?P<marker>[edqf]) (?P<exponent>[+-]?[0-9]++) (?![.e]) )?
-    (?: [fl] | _[a-z]\w*+ )?                    # a C suffix, or a Fortran or Rust type
-  | (?:[a-z]++\.)? (?: (?P<inf>inf(?:inity)?|∞) | nan (?:\(\w*+\))? ) (?:16|32|64)?
+    (?P<suffix> [flh] | _[a-z]\w*+ )?           # a C or Metal suffix, or a Fortran or Rust type
+  | (?:[a-z]++\.)? (?: (?P<inf>inf(?:inity)?|∞) | nan (?:\(\w*+\))? ) (?P<width>16|32|64)?
 """
 
 # The numerals that float() or float.fromhex() reads in the same way.
 PLAIN = r"(?:0x[01]\.?[0-9a-f]*+p[+-]?[0-9]{1,4}|[0-9]++\.?[0-9]*+(?:[eE][+-]?[0-9]{1,3})?|inf|nan)"
+
+_SUFFIX_TYPES = {"h": "half", "f": "float", "d": "double", "l": "long double", "q": "quad"}
 
 
 class Numeral(NamedTuple):
@@ -39,6 +42,14 @@ def numeral_of(match: re.Match[str], negative: bool) -> Numeral:
     numeral = _magnitude(match)
     value = numeral.value or 0.0
     return numeral._replace(value=-value if negative and value == value else value)
+
+
+def type_of(match: re.Match[str]) -> str:
+    """The type that a match of NUMERAL names, as 1.5f, 1.5f0, 1d0, 1_f32 and Inf32 do; or ""."""
+    if match["width"]:
+        return f"float{match['width']}"
+    suffix = match["suffix"] or match["hex_suffix"] or match["marker"] or ""
+    return suffix[1:] if suffix.startswith("_") else _SUFFIX_TYPES.get(suffix, "")
 
 
 def _magnitude(match: re.Match[str]) -> Numeral:
