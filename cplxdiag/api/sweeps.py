@@ -9,6 +9,7 @@ from cplxdiag.backends.models import Model, trace
 from cplxdiag.backends.registry import BACKENDS, backend_named, split_names
 from cplxdiag.engines.selection import choose_engine
 from cplxdiag.errors import InputError, unknown
+from cplxdiag.formats.environment import callers_environment, default_environment
 from cplxdiag.formats.floats import BINARY16, BINARY64
 from cplxdiag.inputs.ranges import Bound, Span, span_between, whole_number
 from cplxdiag.ops.setting import Setting
@@ -18,7 +19,7 @@ from cplxdiag.sweep.maps import choose_axes
 from cplxdiag.sweep.plan import DEFAULT_SAMPLES, MAX_SAMPLES, Analyses, Plan, throughput_of
 from cplxdiag.sweep.run import Sweep, run
 from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, EXHAUSTIVE
-from cplxdiag.sweep.search.climbing import DEFAULT_BUDGET
+from cplxdiag.sweep.search.directed import DEFAULT_BUDGET
 
 __all__ = ["run_sweep"]
 
@@ -26,11 +27,12 @@ EVERY_OPERAND = "*"
 MAX_JOBS = 1024
 
 
+@default_environment()
 def run_sweep(
     op: str = "div",
     *,
     samples: Bound | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     dist: str | Sequence[str] = (),
     ranges: Mapping[str, tuple[Bound, Bound]] | None = None,
     fix: Mapping[str, Any] | None = None,
@@ -48,25 +50,29 @@ def run_sweep(
     **options: Unpack[Options],
 ) -> Sweep:
     """What `cplxdiag sweep` does. `ranges` is by operand name, or by "*" for all the others."""
+    progress = callers_environment().wrap(progress)
     setting = setting_from(op, options, BINARY64)
-    seed = index(seed)
     named = [*split_names(backend_choices(options)), only_fails]
     real_alpha = any(backend.real_alpha_only for name, backend in BACKENDS.items() if name in named)
     domain = _domain(setting, ranges or {}, fix or {}, real_alpha)
     models = _models(setting, options, domain[-1], only_fails)
     throughput = throughput_of(setting, models)
-    if scheduler and options.get("live"):
-        raise InputError(
-            "--live tests the library on this machine, so it cannot go to --scheduler."
-        )
+    workers = None if jobs is None else whole_number(jobs, "--jobs", MAX_JOBS)
+    searches, draws_maps = bool(search or only_fails), bool(maps or axes)
+    _check_workers(workers, scheduler, bool(options.get("live")), searches)
+    if budget is not None and not searches:
+        raise InputError("--budget is that of a search. Add --search or --only-fails.")
     if exhaustive:
-        _check_exhaustive(setting, domain, bool(samples or dist or ranges or search or only_fails))
+        sampling = samples is not None or dist or ranges or searches
+        _check_exhaustive(setting, domain, bool(sampling or (seed is not None and not draws_maps)))
         samples = 2**32
     distributions = (EXHAUSTIVE,) if exhaustive else _distributions(dist)
     count = whole_number(
         DEFAULT_SAMPLES[throughput] if samples is None else samples, "-n", MAX_SAMPLES
     )
-    plan = Plan(setting, models, domain, distributions, count, seed, choose_engine(engine))
+    plan = Plan(
+        setting, models, domain, distributions, count, index(seed or 0), choose_engine(engine)
+    )
     analyses = Analyses(
         search,
         only_fails,
@@ -74,9 +80,8 @@ def run_sweep(
             DEFAULT_BUDGET[throughput] if budget is None else budget, "--budget", MAX_SAMPLES
         ),
         advice,
-        choose_axes(domain, split_names(axes)) if maps or axes else None,
+        choose_axes(domain, split_names(axes)) if draws_maps else None,
     )
-    workers = None if jobs is None else whole_number(jobs, "--jobs", MAX_JOBS)
     return run(plan, analyses, workers, scheduler, progress)
 
 
@@ -93,12 +98,18 @@ def _domain(
             raise InputError(f"{name} is fixed, so it cannot have a range too.")
     if len(fix) == len(setting.op.operands):
         raise InputError("every operand is fixed, which leaves one case. Use compare for that.")
+    if EVERY_OPERAND in ranges and {*fix, *ranges} >= set(setting.op.operands):
+        raise InputError(
+            "the range with no name applies to no operand: each is fixed or has a range of its own."
+        )
     domain = []
     for name, fmt in setting.operand_formats.items():
         bounds = ranges.get(name, ranges.get(EVERY_OPERAND))
         span = span_between(*bounds, fmt) if bounds else Span()
         fixed = number(fix[name], fmt, name) if name in fix else None
-        domain.append(OperandDomain(name, fmt, span, fixed, real_alpha and name == "alpha"))
+        domain.append(
+            OperandDomain(name, fmt, span, fixed, real_alpha and name == setting.op.multiplier)
+        )
     return domain
 
 
@@ -131,6 +142,19 @@ def _distributions(choices: str | Sequence[str]) -> tuple[str, ...]:
     return DISTRIBUTIONS if "all" in names else tuple(dict.fromkeys(names))
 
 
+def _check_workers(jobs: int | None, scheduler: str | None, live: bool, searches: bool) -> None:
+    if scheduler and live:
+        raise InputError(
+            "--live tests the library on this machine, so it cannot go to --scheduler."
+        )
+    if live and jobs and jobs > 1:
+        raise InputError("--live runs as one job, since a library may not be thread-safe.")
+    if scheduler and jobs and not searches:
+        raise InputError(
+            "with --scheduler the cluster scores the samples, so --jobs is only for a search."
+        )
+
+
 def _check_exhaustive(setting: Setting, domain: Domain, sampling_was_set: bool) -> None:
     free = [operand for operand in domain if operand.free_parts]
     if not (setting.fmt is BINARY16 and setting.op.arithmetic):
@@ -140,5 +164,6 @@ def _check_exhaustive(setting: Setting, domain: Domain, sampling_was_set: bool) 
         raise InputError(f"--exhaustive needs one free complex32 operand, not {names}. Use --fix.")
     if sampling_was_set:
         raise InputError(
-            "--exhaustive tries every input, so -n, --dist, --range and searches do not apply."
+            "--exhaustive tries every input, so -n, --dist, --range, --seed and searches "
+            "do not apply."
         )

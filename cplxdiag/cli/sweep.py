@@ -15,7 +15,7 @@ from cplxdiag.cli.options import (
     limit_options,
     op_option,
 )
-from cplxdiag.cli.output import LimitExceeded, progress_bar, write_document, write_records
+from cplxdiag.cli.output import LimitExceeded, progress_bar, write_result
 from cplxdiag.errors import InputError, quoted
 
 
@@ -32,9 +32,7 @@ from cplxdiag.errors import InputError, quoted
 @click.option(
     "-n", "--samples", metavar="N", help="For each distribution: 1e6, or fewer for slow ops."
 )
-@click.option(
-    "--seed", type=int, default=0, show_default=True, help="The same seed gives the same results."
-)
+@click.option("--seed", type=int, help="The same seed gives the same results. 0 by default.")
 @click.option(
     "--dist",
     multiple=True,
@@ -98,13 +96,12 @@ def sweep(
 
     from cplxdiag.api.sweeps import EVERY_OPERAND, run_sweep
     from cplxdiag.reference.limits import Limits
-    from cplxdiag.report.csv import sweep_rows
-    from cplxdiag.report.json.sweep import sweep_json
     from cplxdiag.report.plot import check_plot_path, write_plot
-    from cplxdiag.report.text.sweep import sweep_document
     from cplxdiag.report.wording.gate import results_offence
 
     limits, form = Limits(max_ulp, max_rel_u).checked(), chosen_format(form, as_json)
+    if form == "csv" and (maps or options["only_fails"] or (options["axes"] and not plot)):
+        raise InputError("CSV has no place for a map or for the cases of --only-fails. Use --json.")
     if plot:
         check_plot_path(Path(plot))
     bounds = {
@@ -119,17 +116,14 @@ def sweep(
             **options,
         )
 
-    shown = result if maps or not plot else result._replace(maps=[])
-    if form in ("table", "markdown"):
-        write_document(sweep_document(shown), form)
-    else:
-        record = sweep_json(shown)
-        write_records(sweep_rows(record) if form == "csv" else [record], form)
+    write_result(result if maps or not plot else result._replace(maps=[]), form)
     if result.partial:
         raise KeyboardInterrupt
     if plot:
         write_plot(result, Path(plot))
-    if offence := results_offence(result.plan.setting, result.results, limits):
+    if offence := results_offence(
+        result.plan.setting, result.results, limits, bool(options["backends"])
+    ):
         raise LimitExceeded(offence)
 
 

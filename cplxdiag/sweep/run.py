@@ -33,7 +33,13 @@ class Sweep(NamedTuple):
     partial: bool
     advice: dict[str, Advice]
     maps: list[ErrorMap]
-    live: LiveReport | None
+    # One for each real library.
+    live_reports: list[LiveReport]
+
+    @property
+    def live(self) -> LiveReport | None:
+        """The report on the first real library."""
+        return next(iter(self.live_reports), None)
 
     @property
     def proven(self) -> bool:
@@ -48,7 +54,8 @@ def run(
     results: dict[tuple[Graph, str], Result] = {}
     advice: dict[str, Advice] = {}
     maps: list[ErrorMap] = []
-    live, partial = None, False
+    live: list[LiveReport] = []
+    partial = False
     try:
         sample(plan, summaries, jobs, scheduler, progress)
         results = _sampled(plan, summaries)
@@ -63,7 +70,7 @@ def run(
                 advice[model.name] = adviser.advise(model.formula)
         if analyses.axes:
             maps = error_maps(plan, analyses.axes)
-        live = next((_examined(plan, model) for model in plan.models if model.backend.live), None)
+        live = [_examined(plan, model) for model in plan.models if model.backend.live]
     except KeyboardInterrupt:
         if not summaries:
             raise
@@ -137,5 +144,5 @@ def _examined(plan: Plan, live: Model) -> LiveReport:
     graph, rows = scoring_loop(plan).operands, np.arange(_LIVE_SAMPLES)
     batches = [samples_at(graph, name, plan.seed, rows) for name in plan.distributions]
     samples = [np.concatenate(column) for column in zip(*batches, strict=True)]
-    own = [model for model in plan.models if model.backend.arguments and model is not live]
+    own = [model for model in plan.models if model.backend.arguments and not model.backend.live]
     return examine(plan.setting, live, own, samples, [operand.fixed for operand in plan.domain])

@@ -1,8 +1,12 @@
 import math
 
+import numpy as np
 import pytest
 
 import cplxdiag
+from cplxdiag.formats.arrays import as_arrays
+from cplxdiag.sweep.chunks import scoring_loop
+from cplxdiag.sweep.sampling.distributions import samples_at
 from tests.support import by_backend, cli, needs_compiler, number
 
 
@@ -67,3 +71,51 @@ def test_search_and_shrinking_stay_in_the_range():
     assert "false-nan" in [case["status"] for case in cases]
     for z in (number(z) for case in cases for z in case["inputs"]):
         assert 1e15 <= min(abs(z.real), abs(z.imag)) <= max(abs(z.real), abs(z.imag)) <= 1e25
+
+
+@pytest.mark.parametrize("dtype", ["complex64", "complex128"])
+@pytest.mark.parametrize(
+    ("op", "suspect", "other"),
+    [("mul", "gcc-limited", "gcc"), ("mul", "gcc", "gcc-limited"), ("div", "gcc-fortran", "numpy")],
+)
+def test_only_fails_finds_a_case_in_each_distribution_whose_samples_hold_one(
+    op, dtype, suspect, other
+):
+    options = {"dtype": dtype, "backends": [suspect, other], "samples": 40_000, "advice": False}
+    sweep = cplxdiag.run_sweep(op, only_fails=suspect, budget=1, engine="numpy", **options)
+    plan = sweep.plan
+    for result in sweep.results[:4]:
+        rows = np.arange(plan.samples)
+        operands = samples_at(scoring_loop(plan).operands, result.dist, plan.seed, rows)
+        own, others = plan.scores(plan.formulas, operands)
+        cases = [case for label, case in result.worst.items() if label not in ("ulp", "rel_u")]
+        assert cases or not (own.failed & ~others.failed).any()
+        for case in cases:
+            own, others = plan.scores(plan.formulas, as_arrays(case.operands, plan.setting.fmt))
+            assert (own.failed[0], others.failed[0]) == (True, False)
+
+
+def test_only_fails_finds_a_case_that_needs_an_infinite_operand():
+    command = "sweep --op mul --dtype complex64 -b gcc,gcc-limited --only-fails gcc-limited"
+    cases = cli(command, "-n", "1e4", "--dist", "edge", "--no-advice", "--json").json["only_fails"]
+    replayed = by_backend(cli(cases["cases"][0]["command"], "--json").json)
+    assert [replayed[name]["status"] for name in ("gcc", "gcc-limited")] == ["correct", "false-nan"]
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ("--budget 1e4", "--search"),
+        ("--live numpy --jobs 2", "one job"),
+        ("--scheduler nowhere --jobs 2", "only for a search"),
+        ("--op reciprocal --dtype complex32 --exhaustive --seed 0", "--seed"),
+        ("--range 1:2 --range x=1:3 --fix y=2", "no operand"),
+        ("--map --format csv", "--json"),
+        ("--axes x,y --format csv", "--json"),
+        ("--only-fails zarch --format csv", "--json"),
+    ],
+)
+def test_an_option_that_would_go_unused_is_refused(options, named):
+    run = cli(f"sweep {options}")
+    assert (run.status, run.out) == (2, "")
+    assert named in run.err

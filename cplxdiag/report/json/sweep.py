@@ -1,17 +1,13 @@
 """A sweep or a file of cases, for programs."""
 
 from cplxdiag.backends.models import Model
-from cplxdiag.diagnose.live import Dependence
-from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.status import Status
-from cplxdiag.report.json.results import example_json, ranking_json, result_json
+from cplxdiag.report.json.results import example_json, live_json, result_json
 from cplxdiag.report.json.values import (
     Json,
-    complex_json,
     real_json,
     setting_json,
 )
-from cplxdiag.report.wording.dependences import dependence_sentence
 from cplxdiag.report.wording.tolerance import recheck, tolerance_of
 from cplxdiag.sweep.advice.ranges import TOLERANCE_MARGIN, Advice
 from cplxdiag.sweep.maps import ErrorMap
@@ -40,12 +36,9 @@ def sweep_json(sweep: Sweep) -> Json:
         record["only_fails"] = {"backend": sweep.analyses.only_fails, "cases": cases}
     if sweep.maps:
         record["maps"] = list(map(_map, sweep.maps))
-    if sweep.live:
-        record["live"] = {
-            "samples": sweep.live.samples,
-            "matches": ranking_json(sweep.live.matches),
-            "dependences": [_dependence(setting, found) for found in sweep.live.dependences],
-        }
+    if sweep.live_reports:
+        reports = [live_json(setting, report) for report in sweep.live_reports]
+        record |= {"live": reports[0], "live_reports": reports}
     return record
 
 
@@ -71,23 +64,4 @@ def _map(chart: ErrorMap) -> Json:
         "up": chart.up._asdict(),
         "status": [[Status(cell).label for cell in row] for row in chart.status.tolist()],
         "rel_u": [list(map(real_json, row)) for row in chart.rel_u.tolist()],
-    }
-
-
-def _dependence(setting: Setting, found: Dependence) -> Json:
-    return {
-        "kind": found.kind,
-        "inputs": [complex_json(z) for z in found.operands],
-        "results": [
-            {
-                "length": placing.length,
-                "index": placing.element,
-                "value": complex_json(placing.value),
-            }
-            for placing in (found.first, found.second)
-        ],
-        "neighbour": [complex_json(z) for z in found.neighbour],
-        "links": [{"index": index, "depends_on": source} for index, source in found.links],
-        "borrowed_branch": found.borrowed_branch,
-        "sentence": dependence_sentence(setting, found),
     }

@@ -56,7 +56,8 @@ def sweep_document(sweep: Sweep) -> Document:
     document.append(Paragraph(f"{maxima} They and the percentiles cover finite errors.", "dim"))
     document += footnotes(setting, plan.models)
     document += map_document(sweep) if sweep.maps else []
-    document += live_document(setting, sweep.live) if sweep.live else []
+    for report in sweep.live_reports:
+        document += live_document(setting, report)
     document += advice_document(sweep) if sweep.advice else []
     return document + _replays(sweep) + (_only_fails(sweep) if sweep.analyses.only_fails else [])
 
@@ -104,7 +105,8 @@ def _breakdown(result: Result) -> list[Words]:
 def _replays(sweep: Sweep) -> Document:
     """Each backend's largest errors and one case of each failure. Backends share a command."""
     setting = sweep.plan.setting
-    found: dict[str, list[tuple[Backend, Example, str]]] = {}
+    later_live = [model.name for model in sweep.plan.models if model.backend.live][1:]
+    found: dict[tuple[str, str], list[tuple[Backend, Example, str]]] = {}
     for label in (*METRICS, *(status.label for status in FAILURES[::-1])):
         for model in sweep.plan.models:
             own = [result for result in sweep.results if result.model is model]
@@ -119,9 +121,9 @@ def _replays(sweep: Sweep) -> Document:
                     min(cases, key=lambda c: len(replay(setting, c.operands, ()))),
                     label,
                 )
-            found.setdefault(replay(setting, case.operands, ()), []).append(
-                (model.backend, case, caption)
-            )
+            # A command can hold only one observed value, so real libraries do not share theirs.
+            key = replay(setting, case.operands, ()), model.name if model.name in later_live else ""
+            found.setdefault(key, []).append((model.backend, case, caption))
     lines: list[Sequence[Words]] = []
     for finds in found.values():
         backends = {backend.name: backend for backend, _, _ in finds}

@@ -30,11 +30,13 @@ from cplxdiag.inputs.ranges import Span
 from cplxdiag.ops.definition import Op
 from cplxdiag.sweep.domain import Domain, OperandDomain
 from cplxdiag.sweep.sampling.cancellation import cancelling
-from cplxdiag.sweep.sampling.draws import Draws, stream_key
+from cplxdiag.sweep.sampling.draws import KEY, Draws, stream_key
 
 DISTRIBUTIONS = ("unit", "wide", "cancel", "edge")
 EXHAUSTIVE = "exhaustive"
 _CODES = (*DISTRIBUTIONS, EXHAUSTIVE)
+# The names of inputs. They have spaces, which no operand's name can have.
+_DISTRIBUTION, _ROWS = "distribution code", "row indices"
 
 # The parts of all operands, in order.
 Sampler = tuple[Node, ...]
@@ -46,29 +48,31 @@ def sampler(op: Op, domain: Domain, distributions: Sequence[str]) -> Sampler:
     parts = _parts(op, domain, first)
     for name in others:
         parts = rarely(
-            parameter("distribution") == _CODES.index(name), _parts(op, domain, name), parts
+            parameter(_DISTRIBUTION) == _CODES.index(name), _parts(op, domain, name), parts
         )
     return tuple(part.node for part in parts)
 
 
 def sampler_inputs(distribution: str, seed: int) -> dict[str, int]:
-    return {"distribution": _CODES.index(distribution), "key": stream_key(seed, distribution)}
+    return {_DISTRIBUTION: _CODES.index(distribution), KEY: stream_key(seed, distribution)}
 
 
 def operands_of(sampler: Sampler) -> list[Complex]:
     return [Complex(Real(re), Real(im)) for re, im in zip(sampler[::2], sampler[1::2], strict=True)]
 
 
-def samples_at(sampler: Sampler, distribution: str, seed: int, rows: Array) -> list[Array]:
+def samples_at(
+    sampler: Sampler, distribution: str, seed: int, rows: Array, engine: str = "numpy"
+) -> list[Array]:
     """The operands of the given rows."""
-    inputs = {**sampler_inputs(distribution, seed), "rows": rows.astype(np.int64)}
-    return list(_by_row(sampler)(len(rows), inputs).values())
+    inputs = {**sampler_inputs(distribution, seed), _ROWS: rows.astype(np.int64)}
+    return list(_by_row(sampler, engine)(len(rows), inputs).values())
 
 
 @lru_cache
-def _by_row(sampler: Sampler) -> Program:
-    by_row = substitute(sampler, {row_index().node: column("rows", Kind.INT64)})
-    return build(tuple(store(place, z) for place, z in enumerate(operands_of(by_row))))
+def _by_row(sampler: Sampler, engine: str) -> Program:
+    by_row = substitute(sampler, {row_index().node: column(_ROWS, Kind.INT64)})
+    return build(tuple(store(place, z) for place, z in enumerate(operands_of(by_row))), engine)
 
 
 def unit_span(span: Span, fmt: Format) -> Span:

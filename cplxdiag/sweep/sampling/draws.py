@@ -20,6 +20,9 @@ from cplxdiag.graph.nodes import Kind
 from cplxdiag.graph.values import Real
 from cplxdiag.inputs.ranges import Span
 
+# The name of the parameter. It has a space, which no operand's name can have.
+KEY = "stream key"
+
 _GOLDEN = 0x9E3779B97F4A7C15
 _STREAMS = 64
 
@@ -37,7 +40,7 @@ class Draws:
     """Each call gives a new random value for every row. Reals come in the format's carrier."""
 
     def __init__(self) -> None:
-        self._state = row_index() * _wrapped(_GOLDEN * _STREAMS) + parameter("key")
+        self._state = row_index() * _wrapped(_GOLDEN * _STREAMS) + parameter(KEY)
         self._used = 0
         self._spare: list[Int] = []
 

@@ -12,7 +12,7 @@ from cplxdiag.ops.setting import Graph
 from cplxdiag.reference.batch import ScoreArrays
 from cplxdiag.sweep.cases import operands_in, table_of
 from cplxdiag.sweep.plan import Plan
-from cplxdiag.sweep.search.climbing import SearchRegion
+from cplxdiag.sweep.search.directed import SearchRegion
 from cplxdiag.sweep.statistics.results import Example, example
 
 
