@@ -1,10 +1,13 @@
 """Options that several commands share."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import Any, TypeVar
 
 import click
+
+from cplxdiag.cli.output import stdout_reserved
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -19,7 +22,24 @@ class Command(click.Command):
             from cplxdiag.inputs.literals import looks_like_number
 
             args = [f" {word}" if looks_like_number(word) else word for word in args]
+        if not ctx.resilient_parsing:
+            self._refuse_repeats(ctx, args)
         return super().parse_args(ctx, args)
+
+    def _refuse_repeats(self, ctx: click.Context, args: list[str]) -> None:
+        """click would keep the last value of an option, and drop the others in silence."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, count in Counter(given).items():
+            is_switch = getattr(option, "is_flag", False) and not option.secondary_opts
+            if count > 1 and not (option.multiple or is_switch):
+                name = " or ".join([option.opts[-1], *option.secondary_opts])
+                raise click.UsageError(f"{name} is given {count} times, but takes one value.")
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from cplxdiag.formats.environment import default_environment
+
+        with default_environment(), stdout_reserved():
+            return super().invoke(ctx)
 
     @staticmethod
     def examples(*commands: str) -> str:
@@ -92,9 +112,10 @@ backend_options = together(
     click.option("--scalar", is_flag=True, help="Keep a complex32 weight or alpha in complex64."),
     click.option(
         "--live",
+        multiple=True,
         metavar="LIBRARY",
         help="Add a real library: numpy, torch, torch:cuda, torch:mps, "
-        "or FILE.py:NAME, which is run.",
+        "or FILE.py:NAME, which is run. May be repeated.",
     ),
 )
 

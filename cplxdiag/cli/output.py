@@ -1,9 +1,12 @@
 """Results to standard output, and progress to standard error."""
 
+import errno
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from contextlib import contextmanager, redirect_stdout
+from typing import TYPE_CHECKING, Any, TextIO
+
+import click
 
 if TYPE_CHECKING:
     from cplxdiag.report.text.document import Document
@@ -13,16 +16,33 @@ class LimitExceeded(Exception):
     """An error is beyond a limit that the user set."""
 
 
+@contextmanager
+def stdout_reserved() -> Iterator[None]:
+    """Keep standard output for results. What users' code prints goes to standard error."""
+    click.get_current_context().obj = sys.stdout
+    with redirect_stdout(sys.stderr):
+        yield
+
+
+def _reserved() -> TextIO:
+    stream: TextIO = click.get_current_context().obj
+    return stream
+
+
 def write_result(result: object, form: str, **layout: Any) -> None:
     from cplxdiag.report.renderers import rendered
 
-    sys.stdout.writelines(rendered(result, form, **layout))
-    sys.stdout.flush()
+    write(rendered(result, form, _reserved(), **layout))
 
 
 def write(pieces: Iterable[str]) -> None:
-    sys.stdout.writelines(pieces)
-    sys.stdout.flush()
+    try:
+        _reserved().writelines(pieces)
+        _reserved().flush()
+    except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
+            raise BrokenPipeError from None
+        raise
 
 
 def write_document(document: "Document", form: str) -> None:
@@ -35,7 +55,13 @@ def write_document(document: "Document", form: str) -> None:
 
         from cplxdiag.report.text.terminal import terminal_text
 
-        write([terminal_text(document, Console(highlight=False, markup=False, emoji=False))])
+        write(
+            [
+                terminal_text(
+                    document, Console(file=_reserved(), highlight=False, markup=False, emoji=False)
+                )
+            ]
+        )
 
 
 def write_records(records: Iterable[dict[str, Any]], form: str) -> None:

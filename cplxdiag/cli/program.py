@@ -4,8 +4,9 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, NoReturn, TextIO
 
 import click
 
@@ -17,19 +18,20 @@ from cplxdiag.cli.output import LimitExceeded
 from cplxdiag.cli.sweep import sweep
 from cplxdiag.errors import InputError
 
-_EXCEEDED, _BAD_INPUT, _INTERRUPTED, _CLOSED_PIPE = 1, 2, 130, 141
+# The last two are what a shell reports for SIGINT and SIGPIPE.
+_EXCEEDED, _BAD_INPUT, _OWN_FAULT, _INTERRUPTED, _CLOSED_PIPE = 1, 2, 3, 130, 141
 
 
 class _Group(click.Group):
-    def invoke(self, ctx: click.Context) -> None:
-        # click would answer these two with status 1, which here means that a limit was exceeded.
-        try:
-            super().invoke(ctx)
-        except KeyboardInterrupt:
-            ctx.exit(_INTERRUPTED)
-        except BrokenPipeError:
-            _discard_output()
-            ctx.exit(_CLOSED_PIPE)
+    """Lets no error reach click or Python, which answer with status 1. That means a limit here."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _exiting_on_error(ctx):
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _exiting_on_error(ctx):
+            return super().invoke(ctx)
 
 
 @click.group(
@@ -44,46 +46,81 @@ def program() -> None:
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
-    try:
-        return int(program.main(arguments, "cplxdiag", standalone_mode=False) or 0)
-    except click.exceptions.NoArgsIsHelpError as request:
-        click.echo(request.format_message(), err=True)
-        return _BAD_INPUT
-    except click.Abort:
-        return _INTERRUPTED
-    except LimitExceeded as offence:
-        return _complain(f"limit exceeded by {offence}", _EXCEEDED)
-    except click.ClickException as error:
-        return _complain(f"error: {error.format_message()}")
-    except InputError as error:
-        return _complain(f"error: {error}")
-    except RecursionError:
-        return _complain(
-            "error: a formula is nested too deeply. Name some of its values with step()."
-        )
-    except MemoryError:
-        return _complain("error: there is not enough memory for this input.")
-    except OSError as error:
-        _discard_output()
-        return _complain(f"error: {error.strerror or error}.")
+    return int(program.main(arguments, "cplxdiag", standalone_mode=False) or 0)
 
 
 def main() -> NoReturn:
     # No linear algebra is done here, and starting its threads delays NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)
+    # Python has None for a stream that was closed when it started.
+    sys.stdin = sys.stdin or open(os.devnull)  # noqa: PTH123, SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115
+    if not sys.stdout:
+        sys.exit(_complain("error: standard output is closed."))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     status = run()
+    for stream in (sys.stdout, sys.stderr):
+        _flush_or_discard(stream)
     gc.freeze()  # so that shutting down does not go through every module's objects
     sys.exit(status)
 
 
+@contextmanager
+def _exiting_on_error(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except click.exceptions.Exit:
+        raise
+    except BaseException as error:
+        ctx.exit(_reported(error))
+
+
+def _reported(error: BaseException) -> int:
+    """Say what went wrong, and return the exit status."""
+    match error:
+        case KeyboardInterrupt() | click.Abort():
+            return _INTERRUPTED
+        case BrokenPipeError():
+            return _CLOSED_PIPE
+        case LimitExceeded():
+            return _complain(f"limit exceeded by {error}", _EXCEEDED)
+        case click.exceptions.NoArgsIsHelpError():
+            _write_error(error.format_message())
+            return _BAD_INPUT
+        case click.ClickException():
+            return _complain(f"error: {error.format_message()}")
+        case InputError():
+            return _complain(f"error: {error}")
+        case MemoryError():
+            return _complain("error: there is not enough memory for this input.")
+        case OSError():
+            return _complain(f"error: {error.strerror or error}.")
+    if sys.flags.dev_mode:
+        sys.excepthook(type(error), error, error.__traceback__)
+    return _complain(
+        f"internal error: {type(error).__name__}: {error}. This is a fault in cplxdiag. "
+        "For a traceback to report, run the command again with PYTHONDEVMODE=1.",
+        _OWN_FAULT,
+    )
+
+
 def _complain(message: str, status: int = _BAD_INPUT) -> int:
-    click.echo(f"cplxdiag: {message}", err=True)
+    """A user's text in the message may hold escape codes, which a terminal would obey."""
+    shown = "".join(each if each.isprintable() else repr(each)[1:-1] for each in message)
+    _write_error(f"cplxdiag: {shown}")
     return status
 
 
-def _discard_output() -> None:
-    """Keep Python from failing again as it flushes at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _write_error(text: str) -> None:
+    with suppress(OSError):  # the exit status must still be right
+        click.echo(text, err=True)
+
+
+def _flush_or_discard(stream: TextIO) -> None:
+    """Keep Python from failing again, and changing the status, as it flushes at exit."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cplxdiag.backends.backend import Role
-from cplxdiag.backends.models import Model
-from cplxdiag.backends.registry import choose
+from cplxdiag.backends.models import Model, trace
+from cplxdiag.backends.registry import BACKENDS, usable
+from cplxdiag.diagnose.live_arrays import LiveArray, Operands, live_results, simplified
 from cplxdiag.diagnose.matching import Match, ranked_matches
 from cplxdiag.diagnose.probes import short_operands
 from cplxdiag.diagnose.results import emulated
@@ -19,8 +20,6 @@ from cplxdiag.ops.setting import Setting
 _CASES = 96
 # Either side of the block sizes of vector code.
 _LENGTHS = (2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 32, 33, 64, 65, 67)
-
-Operands = tuple[complex, ...]
 
 
 class Element(NamedTuple):
@@ -40,6 +39,8 @@ class Dependence(NamedTuple):
     operands: Operands
     first: Element
     second: Element
+    # Where the second result is seen.
+    array: LiveArray
     # For "neighbours": what was put beside them, and which elements depend on which others.
     neighbour: Operands = ()
     links: tuple[tuple[int, int], ...] = ()
@@ -62,10 +63,8 @@ def examine(
     fixed: Sequence[complex | None],
 ) -> LiveReport:
     """`own` are the user's formulas, and `fixed` has the value of each operand that is held."""
-    known = [
-        *choose(setting, ["all"], complex_alpha=setting.has_complex_alpha(samples)),
-        *own,
-    ]
+    backends = usable(BACKENDS.values(), setting, setting.has_complex_alpha(samples))
+    known = [*(trace(backend, setting) for backend in backends), *own]
     known.sort(key=lambda model: model.backend.role is not Role.SHIPPED)
     matches = ranked_matches(setting, known, samples, emulated(setting, [live], samples)[0])
 
@@ -117,12 +116,14 @@ class _Checks:
             for neighbour in dict.fromkeys(np.delete(mixture, victim).tolist()):
                 if links := self._links(length, case, neighbour):
                     index, source = links[0]
-                    value = complex(self._beside(length, case, neighbour, source)[index])
+                    array = self._beside(length, case, neighbour, source)
+                    value = complex(self._run(array)[index])
                     return Dependence(
                         "neighbours",
                         self._operands(case),
                         Element(length, index, complex(self._uniform[length][case, index])),
                         Element(length, index, value),
+                        simplified(self._setting, self._live, array, [source, index]),
                         self._operands(neighbour),
                         tuple(links),
                         self._borrower(case, neighbour, value),
@@ -146,13 +147,14 @@ class _Checks:
             (index, source)
             for source in range(length)
             for index in np.flatnonzero(
-                ~same_bits(self._beside(length, case, neighbour, source), expected)
+                ~same_bits(self._run(self._beside(length, case, neighbour, source)), expected)
             ).tolist()
             if index != source
         ]
 
     def _beside(self, length: int, case: int, neighbour: int, source: int) -> Array:
-        return self._run(self._cases[np.where(np.arange(length) == source, neighbour, case)])
+        cases: Array = self._cases[np.where(np.arange(length) == source, neighbour, case)]
+        return cases
 
     def _borrower(self, case: int, neighbour: int, value: complex) -> str | None:
         names = self._setting.op.operands
@@ -169,16 +171,19 @@ class _Checks:
         return None
 
     def _dependence(self, kind: str, case: int, *places: tuple[int, int]) -> Dependence:
-        first, second = (self._placing(case, *place) for place in places)
-        return Dependence(kind, self._operands(case), first, second)
+        first, second = (self._element(case, *place) for place in places)
+        equal_cases = np.tile(self._cases[case], (second.length, 1))
+        array = simplified(self._setting, self._live, equal_cases, [first.element, second.element])
+        return Dependence(kind, self._operands(case), first, second, array)
 
-    def _placing(self, case: int, length: int, element: int) -> Element:
+    def _element(self, case: int, length: int, element: int) -> Element:
         results = self._uniform[length][:, element]
         matches = ranked_matches(self._setting, self._known, list(self._cases.T), results)
-        return Element(length, element, complex(results[case]), matches[0] if matches else None)
+        best = next((match for match in matches if match.rows), None)
+        return Element(length, element, complex(results[case]), best)
 
     def _operands(self, case: int) -> Operands:
         return tuple(self._cases[case].tolist())
 
-    def _run(self, rows: Array) -> Array:
-        return emulated(self._setting, [self._live], list(rows.T), "numpy")[0]
+    def _run(self, cases: Array) -> Array:
+        return live_results(self._setting, self._live, cases)

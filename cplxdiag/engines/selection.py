@@ -1,7 +1,7 @@
 """Which engine runs a program. Both give the same bits."""
 
 from functools import cache, lru_cache
-from importlib.util import find_spec
+from importlib import import_module
 from threading import Lock
 
 from cplxdiag.engines.numpy.interpreter import Interpreter
@@ -14,19 +14,33 @@ ENGINES = ("auto", "numpy", "compiled")
 # Below this many rows, NumPy is done before LLVM has compiled.
 _WORTH_COMPILING = 200_000
 
+OLDEST_LLVMLITE = (0, 45)
+
 _BUILDING = Lock()
 
 
 @cache
 def can_compile() -> bool:
-    return find_spec("llvmlite") is not None
+    """An llvmlite that is too old, or whose library does not load, counts as absent."""
+    try:
+        version = import_module("llvmlite").__version__
+        if tuple(map(int, version.split(".")[:2])) < OLDEST_LLVMLITE:
+            return False
+        import_module("llvmlite.binding")
+    except Exception:
+        return False
+    return True
 
 
 def choose_engine(engine: str, rows: int = _WORTH_COMPILING) -> str:
     if engine not in ENGINES:
         raise unknown("engine", engine, ENGINES)
     if engine == "compiled" and not can_compile():
-        raise InputError("the compiled engine needs llvmlite. Install it, or use --engine numpy.")
+        oldest = ".".join(map(str, OLDEST_LLVMLITE))
+        raise InputError(
+            f"the compiled engine needs a working llvmlite, {oldest} or later. "
+            "Install it, or use --engine numpy."
+        )
     if engine == "auto":
         return "compiled" if rows >= _WORTH_COMPILING and can_compile() else "numpy"
     return engine

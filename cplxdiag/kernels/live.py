@@ -1,129 +1,111 @@
 """A real library as one more backend."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from functools import partial
-from importlib import import_module
-from typing import Any
 
 import numpy as np
 
 from cplxdiag.backends.backend import Backend, Evidence, Role
 from cplxdiag.errors import InputError, unknown
-from cplxdiag.formats.arrays import Array, joined, same_bits
-from cplxdiag.formats.floats import BINARY16, Format
+from cplxdiag.formats.arrays import Array, joined
+from cplxdiag.formats.environment import Environment, callers_environment
+from cplxdiag.formats.floats import Format
 from cplxdiag.graph.functions import call
 from cplxdiag.graph.values import Complex
-from cplxdiag.kernels.python import blaming, check_arity, load_function
+from cplxdiag.kernels.libraries import Function, numpy_function, torch_function
+from cplxdiag.kernels.python import blaming, check_arity, load_function, name_of
 from cplxdiag.ops.setting import Setting
 
-LIVE = "live"
-
-Function = Callable[..., Any]
-
-_NUMPY_NAMES = {
-    "div": "divide",
-    "mul": "multiply",
-    "sgn": "sign",
-    "pow": "power",
-    **{op: f"arc{op[1:]}" for op in ("asin", "acos", "atan", "atanh")},
-}
+# A library's name, FILE.py:NAME, or a function on arrays.
+Library = str | Function
 
 
-def live_backends(
-    given: str | Function | Sequence[str | Function] | None, setting: Setting
-) -> list[Backend]:
-    """One library's row is called live. Each of several is called after its library too."""
-    libraries = [given] if isinstance(given, str) or callable(given) else given or ()
-    return [live_backend(library, setting) for library in libraries]
+def live_backends(given: Library | Sequence[Library] | None, setting: Setting) -> list[Backend]:
+    several = [given] if isinstance(given, str) or callable(given) else given or ()
+    libraries = list(dict.fromkeys(several))
+    return list(map(partial(_live_backend, setting), libraries, live_names(libraries)))
 
 
-def live_backend(given: str | Function, setting: Setting) -> Backend:
-    op = setting.op
-    if given == "numpy":
-        function, about = _numpy(setting), f"NumPy {np.__version__} on this machine"
-    elif isinstance(given, str) and given.partition(":")[0] == "torch":
-        function, about = _torch(given.partition(":")[2] or "cpu", setting)
-    elif isinstance(given, str) and ":" not in given and not given.endswith(".py"):
-        raise unknown(
-            "library", given, ("numpy", "torch", "torch:cuda", "torch:mps", "FILE.py:NAME")
-        )
-    else:
-        function, about = load_function(given) if isinstance(given, str) else given, "your function"
-        check_arity(function, "the live function", op)
-    on_parts = partial(_on_parts, function, setting.fmt)
+def live_names(libraries: Sequence[Library]) -> list[str]:
+    """One library's row is `live`. Several are `live-numpy`, `live-torch-cuda` and so on."""
+    if len(libraries) == 1:
+        return ["live"]
+    stems = [f"live-{_short_name(library)}" for library in libraries]
+    return [
+        stem if stems.count(stem) == 1 else f"{stem}-{position}"
+        for position, stem in enumerate(stems, start=1)
+    ]
+
+
+def _short_name(library: Library) -> str:
+    if not isinstance(library, str):
+        return name_of(library)
+    name = library if _is_torch(library) else library.rpartition(":")[2]
+    return re.sub(r"\W", "-", name)
+
+
+def _is_torch(library: str) -> bool:
+    return library.partition(":")[0] == "torch"
+
+
+def _live_backend(setting: Setting, library: Library, name: str) -> Backend:
+    # Loading a library may switch on flush-to-zero. That then holds for this row alone.
+    environment = callers_environment()
+    with environment.entered():
+        function, about = _loaded(library, setting)
+    on_parts = partial(_on_parts, function, environment, setting.fmt)
 
     def formula(*operands: Complex) -> Complex:
         return Complex(*call(on_parts, [part for z in operands for part in z], 2))
 
-    source = given if isinstance(given, str) else about
-    arguments = ("--live", given) if isinstance(given, str) else ()
     return Backend(
-        LIVE,
+        name,
         about,
-        source,
-        {op.name: formula},
+        library if isinstance(library, str) else about,
+        {setting.op.name: formula},
         Role.YOURS,
         Evidence.LIVE,
         live=True,
-        arguments=arguments,
+        arguments=("--live", library) if isinstance(library, str) else (),
     )
 
 
-def _on_parts(function: Function, fmt: Format, *parts: Array) -> tuple[Array, Array]:
+def _loaded(library: Library, setting: Setting) -> tuple[Function, str]:
+    if not isinstance(library, str):
+        function = library
+    elif library == "numpy":
+        return numpy_function(setting)
+    elif _is_torch(library):
+        return torch_function(setting, library.partition(":")[2] or "cpu")
+    elif ":" in library or library.endswith(".py"):
+        function = load_function(library)
+    else:
+        known = ("numpy", "torch", "torch:cuda", "torch:mps", "FILE.py:NAME")
+        raise unknown("library", library, known)
+    check_arity(function, "the live function", setting.op)
+    return function, "your function"
+
+
+def _on_parts(
+    function: Function, environment: Environment, fmt: Format, *parts: Array
+) -> tuple[Array, Array]:
     operands = [joined(re, im) for re, im in zip(parts[::2], parts[1::2], strict=True)]
-    with blaming(function):
+    # Samples overflow on purpose, so np.seterr must not stop the function.
+    with blaming(function), environment.entered(), np.errstate(all="ignore"):
         result = np.asarray(function(*operands))
     if result.shape != parts[0].shape or result.dtype.kind not in "fc":
         raise InputError(
             "the live function must return one number for each element: "
             f"for shape {parts[0].shape} it gave {result.dtype} of shape {result.shape}"
         )
-    re, im = (
+    real, imag = (
         part.astype(fmt.part_dtype).astype(fmt.carrier.part_dtype)
         for part in (result.real, result.imag)
     )
-    return re, im
+    return real, imag
 
 
-def _numpy(setting: Setting) -> Function:
-    op = setting.op.name
-    if setting.fmt is BINARY16:
-        raise InputError("NumPy has no complex32.")
-    if op in ("add", "sub"):
-        combine = np.add if op == "add" else np.subtract
-        return lambda x, y, alpha: combine(x, np.where(alpha == 1, y, alpha * y))
-    if not hasattr(np, _NUMPY_NAMES.get(op, op)):
-        raise InputError(f"NumPy has no {op}. Write it as a function, and give --live FILE.py:NAME")
-    function: Function = getattr(np, _NUMPY_NAMES.get(op, op))
-    return function
-
-
-def _torch(device: str, setting: Setting) -> tuple[Function, str]:
-    try:
-        torch = import_module("torch")
-    except ImportError:
-        raise InputError("--live torch needs PyTorch, which is not installed.") from None
-    name = setting.op.name
-    if not hasattr(torch, name):
-        raise InputError(f"PyTorch has no {name}.")
-    dtype, operation = getattr(torch, setting.fmt.dtype), getattr(torch, name)
-
-    def apply(*operands: Array, **scalar: complex) -> Any:
-        try:
-            tensors = [torch.from_numpy(z).to(dtype).to(device) for z in operands]
-            result = operation(*tensors, **scalar).cpu()
-        except (RuntimeError, AssertionError, TypeError, ImportError) as error:
-            reason = str(error).splitlines()[0]
-            where = f"{setting.fmt.dtype} on {device}"
-            raise InputError(f"PyTorch cannot run {name} in {where}: {reason}") from None
-        return result.to(getattr(torch, setting.fmt.carrier.dtype)).numpy()
-
-    def with_scalar(*operands: Array) -> Any:
-        """A host scalar holds for a whole call, so each run of equal ones gets a call."""
-        starts = np.flatnonzero(~same_bits(operands[-1][1:], operands[-1][:-1])) + 1
-        runs = zip(*(np.split(values, starts) for values in operands), strict=True)
-        keyword = setting.op.operands[-1]
-        return np.concatenate([apply(*run[:-1], **{keyword: complex(run[-1][0])}) for run in runs])
-
-    by_scalar = name in ("add", "sub") or setting.scalar
-    return with_scalar if by_scalar else apply, f"PyTorch {torch.__version__} on {device}"
+def live_backend(given: Library | Sequence[Library], setting: Setting) -> Backend:
+    (backend,) = live_backends(given, setting)
+    return backend

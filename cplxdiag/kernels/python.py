@@ -1,29 +1,33 @@
 """Running a file that the user names: a formula, or a function on arrays."""
 
 import runpy
-import sys
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
-from inspect import signature
+from contextlib import contextmanager
+from inspect import signature, unwrap
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
 from cplxdiag.backends.backend import Backend, Evidence, Role
 from cplxdiag.engines.library import FUNCTIONS
 from cplxdiag.errors import InputError, quoted, unknown
+from cplxdiag.formats.environment import default_environment
 from cplxdiag.graph.nodes import walk
 from cplxdiag.graph.values import Complex, FormulaError, Real
+from cplxdiag.kernels.import_path import importing_from
 from cplxdiag.ops.definition import Op
+
+# runpy swaps sys.argv[0] and an entry of sys.modules while a file runs.
+_RUNNING_FILE = RLock()
 
 
 @contextmanager
 def blaming(function: Callable[..., Any] | str) -> Iterator[None]:
-    """Turn an error in the user's code into a message with its line. Its prints go to stderr."""
+    """Turn an error in the user's code into a message with its line."""
     path = function if isinstance(function, str) else _file_of(function)
     try:
-        with redirect_stdout(sys.stderr):
-            yield
+        yield
     except InputError:
         raise
     except (Exception, SystemExit) as error:
@@ -47,7 +51,8 @@ def load_function(spec: str) -> Callable[..., Any]:
         )
     if not Path(path).is_file():
         raise InputError(f"there is no file {quoted(path)}")
-    with blaming(path):
+    folder = str(Path(path).resolve().parent)
+    with _RUNNING_FILE, blaming(path), importing_from(folder):
         namespace = runpy.run_path(path)
     function = namespace.get(name)
     if not callable(function):
@@ -55,7 +60,7 @@ def load_function(spec: str) -> Callable[..., Any]:
             key for key, value in namespace.items() if callable(value) and _file_of(value) == path
         ]
         raise unknown(f"function in {path}:", name, own)
-    return function  # type: ignore[no-any-return]
+    return importing_from(folder)(function)  # type: ignore[no-any-return]
 
 
 def check_arity(function: Callable[..., Any], name: str, op: Op) -> None:
@@ -70,15 +75,16 @@ def check_arity(function: Callable[..., Any], name: str, op: Op) -> None:
         return
 
 
+@default_environment()  # which undoes any mode that the file sets
 def own_formula(given: str | Callable[..., Any], op: Op, taken: set[str]) -> Backend:
     """A backend from FILE.py:NAME or from a function. Its name is none of those taken."""
     function = load_function(given) if isinstance(given, str) else given
-    name = given.rpartition(":")[2] if isinstance(given, str) else _name_of(function)
+    name = given.rpartition(":")[2] if isinstance(given, str) else name_of(function)
     spec = given if isinstance(given, str) else f"{_file_of(function)}:{name}"
     check_arity(function, name, op)
 
     def formula(*operands: Complex) -> Complex:
-        with blaming(function):
+        with blaming(function), default_environment():
             result = function(*operands)
             if isinstance(result, Real):
                 result = Complex(result, 0)
@@ -113,11 +119,11 @@ def own_formula(given: str | Callable[..., Any], op: Op, taken: set[str]) -> Bac
     )
 
 
-def _name_of(function: Callable[..., Any]) -> str:
+def name_of(function: Callable[..., Any]) -> str:
     name: str = getattr(function, "__name__", "")
     return name if name.isidentifier() else "yours"
 
 
 def _file_of(function: Callable[..., Any]) -> str:
-    code = getattr(function, "__code__", None)
+    code = getattr(unwrap(function), "__code__", None)
     return str(code.co_filename) if code else getattr(function, "__name__", "the function")

@@ -6,7 +6,7 @@ Renderers are named as MODULE.FUNCTION, so that a command imports only those tha
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 from cplxdiag.formats.environment import default_environment
 
@@ -59,15 +59,15 @@ STREAMS = {
 }
 
 
-def rendered(result: object, form: str, **layout: Any) -> Iterable[str]:
-    """The result's text, in pieces. `layout` goes to the renderer of its document."""
+def rendered(result: object, form: str, destination: TextIO, **layout: Any) -> Iterable[str]:
+    """The result's text, in pieces, fitted to where it will go. `layout` is for its document."""
     if stream := STREAMS.get((type(result).__name__, form)):
         lines: Iterable[str] = renderer(stream)(result)
         return lines
     renderers = _renderers_of(result)
     match form:
         case "table":
-            return [_for_terminal(renderer(renderers.document)(result, **layout))]
+            return [_for_terminal(renderer(renderers.document)(result, **layout), destination)]
         case "markdown":
             from cplxdiag.report.text.markdown import markdown_text
 
@@ -104,12 +104,13 @@ def _renderers_of(result: object) -> Renderers:
     return RENDERERS[kind]
 
 
-def _for_terminal(document: "Document") -> str:
+def _for_terminal(document: "Document", destination: TextIO) -> str:
     from rich.console import Console
 
     from cplxdiag.report.text.terminal import terminal_text
 
-    return terminal_text(document, Console(highlight=False, markup=False, emoji=False))
+    console = Console(file=destination, highlight=False, markup=False, emoji=False)
+    return terminal_text(document, console)
 
 
 def _json_lines(records: Iterable[Json], indent: int | None = None) -> Iterable[str]:

@@ -4,11 +4,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+import numpy as np
+
+from cplxdiag.diagnose.live_arrays import array_needed
 from cplxdiag.engines.protocol import BLOCK
 from cplxdiag.graph.nodes import walk
 from cplxdiag.sweep.executors import cluster_pool, local_pool
 from cplxdiag.sweep.plan import Plan, Throughput
 from cplxdiag.sweep.sampling.distributions import sampler, sampler_inputs, samples_at
+from cplxdiag.sweep.statistics.results import Example, Result
 from cplxdiag.sweep.statistics.scoring_loop import ScoringLoop
 from cplxdiag.sweep.statistics.summary import Summary
 
@@ -31,6 +35,21 @@ def block_around(plan: Plan, row: int) -> range:
     """The rows that a real library was given in one array with this one."""
     size = min(chunk_rows(plan), BLOCK)
     return range(row - row % size, min(row - row % size + size, plan.samples))
+
+
+def with_live_arrays(plan: Plan, result: Result) -> Result:
+    """Give each of a real library's worst samples the array that it needs, if it needs one."""
+
+    def with_array(case: Example) -> Example:
+        if case.row is None or not result.model.backend.live:
+            return case
+        rows = block_around(plan, case.row)
+        block = samples_at(scoring_loop(plan).operands, result.dist, plan.seed, np.array(rows))
+        cases, element = np.stack(block, axis=1), rows.index(case.row)
+        needed = array_needed(plan.setting, result.model, cases, element, case.value)
+        return case._replace(array=needed)
+
+    return result._replace(examples={name: with_array(c) for name, c in result.examples.items()})
 
 
 def sample(

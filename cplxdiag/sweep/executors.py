@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -10,10 +11,13 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from cplxdiag.errors import InputError, quoted
+from cplxdiag.formats.environment import default_environment
 
 Key = TypeVar("Key", bound=Hashable)
 
 _PATIENCE = 5  # seconds to wait for a scheduler, and then for its first worker
+_FORKS = sys.platform == "linux"  # a forked worker inherits the compiled program
+_MOST_WINDOWS_PROCESSES = 61  # it waits on at most 63 handles, and the pool takes two
 
 
 class Pool(NamedTuple):
@@ -29,7 +33,7 @@ class Pool(NamedTuple):
         try:
             while True:
                 for key, args in islice(waiting, 2 * self.workers - len(running)):
-                    running[self.executor.submit(function, *args)] = key
+                    running[self.executor.submit(_run_task, function, *args)] = key
                 if not running:
                     return
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -39,26 +43,65 @@ class Pool(NamedTuple):
                 future.cancel()
 
 
+def _run_task(function: Callable[..., Any], *args: Any) -> Any:
+    """A worker has a floating-point environment of its own, which other code may have changed."""
+    with default_environment():
+        return function(*args)
+
+
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager
 def local_pool(workers: int, holds_gil: bool) -> Iterator[Pool]:
-    executor: Executor
-    if holds_gil and workers > 1:
-        from concurrent.futures import ProcessPoolExecutor
-        from multiprocessing import get_context
-
-        # A forked worker inherits the compiled program. Ctrl-C is for the parent to handle.
-        context = get_context("fork" if sys.platform == "linux" else "spawn")
-        executor = ProcessPoolExecutor(
-            workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN)
-        )
+    """Processes for work that holds the GIL, where they are safe. Threads give the same results."""
+    if holds_gil and workers > 1 and _may_start_processes():
+        with _process_pool(workers) as pool:
+            yield pool
     else:
-        executor = ThreadPoolExecutor(workers)
-    with executor:
-        yield Pool(executor, workers)
+        with ThreadPoolExecutor(workers) as executor:
+            yield Pool(executor, workers)
+
+
+def _may_start_processes() -> bool:
+    """A daemonic process may have no children. A fork inherits locks that other threads hold."""
+    from multiprocessing import current_process
+
+    return not current_process().daemon and not (_FORKS and threading.active_count() > 1)
+
+
+@contextmanager
+def _process_pool(workers: int) -> Iterator[Pool]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_WINDOWS_PROCESSES)
+    context = get_context("fork" if _FORKS else "spawn")
+    try:
+        with ProcessPoolExecutor(workers, context, _start_worker) as executor:
+            yield Pool(executor, workers)
+    except BrokenProcessPool:
+        unguarded = "" if _FORKS else ", or the calling script has no __main__ guard"
+        raise InputError(
+            f"a worker process ended before its work was done: it was killed{unguarded}. "
+            "If memory ran out, try fewer --jobs."
+        ) from None
+
+
+def _start_worker() -> None:
+    """Ctrl-C is for the parent to handle. However the parent ends, its workers end with it."""
+    from multiprocessing import parent_process
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork inherits the caller's handler
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 @contextmanager

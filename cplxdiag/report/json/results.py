@@ -7,7 +7,7 @@ from cplxdiag.diagnose.live import Dependence, LiveReport
 from cplxdiag.diagnose.matching import Match
 from cplxdiag.ops.setting import Setting
 from cplxdiag.report.json.values import Json, complex_json, error_json, score_json
-from cplxdiag.report.wording.commands import replay
+from cplxdiag.report.wording.commands import array_replay, replay
 from cplxdiag.report.wording.dependences import dependence_sentence
 from cplxdiag.sweep.statistics.results import Example, Result
 from cplxdiag.sweep.statistics.summary import METRICS, NONZERO_PART
@@ -17,7 +17,10 @@ from cplxdiag.sweep.table import Table
 def result_json(setting: Setting, result: Result, table: Table | None = None) -> Json:
     def example(case: Example) -> Json:
         place = table.place(case.row) if table and case.row is not None else {}
-        return place | example_json(setting, [result.model], case)
+        record = place | example_json(setting, [result.model], case)
+        if command := array_replay(setting, result.model.backend, case.array):
+            record["array_command"] = command
+        return record
 
     stray = result.examples.get(NONZERO_PART)
     return {
@@ -57,11 +60,13 @@ def live_json(setting: Setting, report: LiveReport) -> Json:
         "backend": report.model.name,
         "samples": report.samples,
         "matches": ranking_json(report.matches),
-        "dependences": [_dependence_json(setting, found) for found in report.dependences],
+        "dependences": [
+            _dependence_json(setting, report.model, found) for found in report.dependences
+        ],
     }
 
 
-def _dependence_json(setting: Setting, found: Dependence) -> Json:
+def _dependence_json(setting: Setting, live: Model, found: Dependence) -> Json:
     return {
         "kind": found.kind,
         "inputs": [complex_json(z) for z in found.operands],
@@ -73,4 +78,5 @@ def _dependence_json(setting: Setting, found: Dependence) -> Json:
         "links": [{"index": index, "depends_on": source} for index, source in found.links],
         "borrowed_branch": found.borrowed_branch,
         "sentence": dependence_sentence(setting, found),
+        "command": array_replay(setting, live.backend, found.array),
     }

@@ -2,11 +2,15 @@
 
 import shlex
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from cplxdiag.backends.backend import Backend, Evidence
 from cplxdiag.formats.digits import hex_text, operand_text
 from cplxdiag.formats.floats import BINARY64
 from cplxdiag.ops.setting import Setting
+
+if TYPE_CHECKING:
+    from cplxdiag.diagnose.live_arrays import LiveArray
 
 
 def operand_words(setting: Setting, operands: Sequence[complex]) -> list[str]:
@@ -19,8 +23,13 @@ def setting_words(setting: Setting) -> list[str]:
 
 
 def backend_words(backends: Sequence[Backend]) -> list[str]:
+    names = [backend.name for backend in backends if not backend.live]
+    if live := [backend.source for backend in backends if backend.live]:
+        from cplxdiag.kernels.live import live_names
+
+        names += live_names(live)  # which depend on the other libraries in the command
     own = [word for backend in backends for word in backend.arguments]
-    return ["-b", ",".join(backend.name for backend in backends), *own] if backends else []
+    return ["-b", ",".join(names), *own] if backends else []
 
 
 def replay(
@@ -41,3 +50,17 @@ def replay(
     observed = ["--observed", hex_text(value)] if given and value is not None else []
     words = [*operand_words(setting, operands), *setting_words(setting), *backend_words(computed)]
     return shlex.join(["cplxdiag", *command, *words, *observed])
+
+
+def array_replay(setting: Setting, live: Backend, array: "LiveArray | None") -> str | None:
+    """A shell line that runs a real library on an array, and prints each element's result.
+
+    A function that was passed from Python has none.
+    """
+    if not (array and live.arguments):
+        return None
+    rows = [setting.op.operands, *(operand_words(setting, case) for case in array.cases)]
+    options = [*setting_words(setting), *backend_words([live]), "--format", "csv"]
+    source = shlex.join(["printf", r"%s\n", *map(",".join, rows)])
+    command = shlex.join(["cplxdiag", "compare", "--op", setting.op.name, "--input", "-", *options])
+    return f"{source} | {command}  # row {array.element + 1}"

@@ -35,8 +35,8 @@ def dependence_sentence(setting: Setting, found: Dependence) -> str:
     )
 
 
-def _result(setting: Setting, placing: Element) -> str:
-    value, match = complex_text(placing.value, setting.fmt), placing.matches
+def _result(setting: Setting, element: Element) -> str:
+    value, match = complex_text(element.value, setting.fmt), element.matches
     if not match:
         return value
     names = ", ".join(match.names[:3]) + ", ..." * (len(match.names) > 3)

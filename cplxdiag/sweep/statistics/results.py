@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from cplxdiag.backends.models import Model
+from cplxdiag.diagnose.live_arrays import LiveArray
 from cplxdiag.formats.arrays import Array
+from cplxdiag.formats.environment import default_environment
 from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.oracle.reference import exact_result
 from cplxdiag.reference.oracle.scoring import score
@@ -21,6 +23,8 @@ class Example(NamedTuple):
     score: Score
     # Its index among the samples or in the file. A search's finds have none.
     row: int | None = None
+    # For a real library that gives another result when the element stands alone.
+    array: LiveArray | None = None
 
 
 def example(
@@ -74,6 +78,7 @@ class Result(NamedTuple):
     def rel_u(self) -> Errors:
         return self._errors("rel_u")
 
+    @default_environment()
     def _errors(self, metric: str) -> Errors:
         if metric not in self.examples:
             return Errors(math.nan, math.nan, math.nan)
