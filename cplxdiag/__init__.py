@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from cplxdiag.errors import *  # noqa: F403
     from cplxdiag.graph.functions import *  # noqa: F403
     from cplxdiag.graph.values import *  # noqa: F403
-    from cplxdiag.report.json.any_result import *  # noqa: F403
+    from cplxdiag.report.renderers import *  # noqa: F403
 
 _EXPORTS = {
     "api.arrays": "emulate correctly_rounded ulp_error",
@@ -25,7 +25,7 @@ _EXPORTS = {
     "api.cases": "compare",
     "api.files": "compare_file",
     "api.sweeps": "run_sweep",
-    "report.json.any_result": "as_json",
+    "report.renderers": "as_json",
     "errors": "InputError",
     "graph.values": "Complex Real",
     "graph.functions": "step where fma sqrt copysign logb ldexp larger smaller "
@@ -41,7 +41,11 @@ def __getattr__(name: str) -> Any:
         return import_module("cplxdiag.testing")
     if name not in _HOMES:
         raise AttributeError(f"module 'cplxdiag' has no attribute '{name}'")
-    return getattr(import_module(f"cplxdiag.{_HOMES[name]}"), name)
+    from cplxdiag.formats.environment import default_environment
+
+    with default_environment():  # modules compute constants, whatever mode the caller is in
+        globals()[name] = getattr(import_module(f"cplxdiag.{_HOMES[name]}"), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

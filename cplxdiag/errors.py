@@ -20,3 +20,8 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
 def quoted(text: str) -> str:
     """A user's text for a message: on one line, and cut short if it is long."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def printable(text: str) -> str:
+    """A user's text with escape codes and line breaks spelled out, so that it stays text."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

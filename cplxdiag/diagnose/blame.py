@@ -9,12 +9,15 @@ import math
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
+from functools import cache
 from typing import Any, NamedTuple
 
-from cplxdiag.diagnose.exact_steps import exact_values, exactly, is_finite, part_of
-from cplxdiag.engines.trace import Values, taken_args
+from cplxdiag.diagnose.exact_steps import AS_COMPUTED, UNKNOWN, exact_values, exactly
 from cplxdiag.formats.floats import Format
+from cplxdiag.graph.branches import Values, taken_args
+from cplxdiag.graph.exact import exact_value, is_finite
 from cplxdiag.graph.nodes import Kind, Node, walk
+from cplxdiag.graph.primitives import Primitive
 from cplxdiag.reference.oracle.exact import Exact, Part
 from cplxdiag.reference.oracle.scoring import score
 from cplxdiag.reference.status import Score, Status, accuracy_limit
@@ -56,12 +59,15 @@ class Run:
     def __init__(self, roots: Sequence[Node], values: Values, fmt: Format) -> None:
         self.roots, self.values, self.fmt = roots, values, fmt
         self.exact: Mapping[Node, Any] = exact_values(roots, values)
+        # A node's relative error.
+        self.damage = cache(self._damage)
 
     def computed(self, node: Node) -> Part:
-        return part_of(self.values[node])
+        value: Part = exact_value(self.values[node])
+        return value
 
     def args(self, node: Node) -> tuple[Node, ...]:
-        return () if node.op == "logb" else taken_args(node, self.values)
+        return () if node.primitive in AS_COMPUTED else taken_args(node, self.values)
 
     def unrounded(self, node: Node) -> Part:
         """The operation done exactly, on the operands that it really got."""
@@ -69,7 +75,7 @@ class Run:
         result: Part = exactly(node, [*map(self.computed, args)]) if args else self.exact[node]
         return result
 
-    def damage(self, node: Node) -> Size:
+    def _damage(self, node: Node) -> Size:
         return relative(self.computed(node), self.exact[node])
 
     def event(self, node: Node) -> Fault | None:
@@ -79,12 +85,16 @@ class Run:
         value, unrounded = self.values[node], self.unrounded(node)
         if math.isnan(value):
             inherited = any(math.isnan(self.values[arg]) for arg in self.args(node))
-            return None if inherited or node.op in ("where", "step") else Fault.INVALID
+            return (
+                None
+                if inherited or node.primitive in (Primitive.WHERE, Primitive.STEP)
+                else Fault.INVALID
+            )
         if isinstance(unrounded, Fraction) and math.isinf(value):
             return Fault.OVERFLOW
         if (
             abs(value) < node.type.smallest_normal
-            and relative(part_of(value), unrounded) > node.type.u
+            and relative(exact_value(value), unrounded) > node.type.u
         ):
             return Fault.UNDERFLOW
         magnified = self._magnification(node, self.args(node)) > ORDINARY_ULPS
@@ -102,13 +112,19 @@ class Run:
         if self._is_right(self.exact, truth, verdict):
             return self._trace_back(root, verdict)
         if self._is_right(exact_values(self.roots, self.values, own_branches=True), truth, verdict):
-            return self._trace_back(self._misleading_operand() or root, verdict)
-        while math.isnan(self.values[root]):
-            source = next((arg for arg in self.args(root) if math.isnan(self.values[arg])), None)
+            misled = self._trace_back(self._misleading_operand() or root, verdict)
+            # An ordinary rounding may choose a branch, but it is the branch that must cope.
+            left_range = misled.fault in (Fault.OVERFLOW, Fault.UNDERFLOW, Fault.INVALID)
+            return misled if left_range else self._source_of_nan(root) or misled
+        return self._source_of_nan(root) or Blame(Fault.FORMULA, root)
+
+    def _source_of_nan(self, node: Node) -> Blame | None:
+        while math.isnan(self.values[node]):
+            source = next((arg for arg in self.args(node) if math.isnan(self.values[arg])), None)
             if source is None:
-                return Blame(Fault.INVALID if self.args(root) else Fault.FORMULA, root)
-            root = source
-        return Blame(Fault.FORMULA, root)
+                return Blame(Fault.INVALID if self.args(node) else Fault.FORMULA, node)
+            node = source
+        return None
 
     def _worse_part(self, verdict: Score, truth: Exact) -> int:
         if verdict.status is Status.FALSE_NAN and math.isnan(self.values[self.roots[0]]):
@@ -124,6 +140,8 @@ class Run:
 
     def _is_right(self, exact: Mapping[Node, Any], truth: Exact, verdict: Score) -> bool:
         re, im = (exact[root] for root in self.roots)
+        if re is UNKNOWN or im is UNKNOWN:  # then the formula cannot be shown to be wrong
+            return True
         ideal = score(Exact(re, im).rounded(self.fmt), truth, self.fmt)
         return not ideal.status.is_failure and (
             verdict.status.is_failure or ideal.ulp <= ORDINARY_ULPS
@@ -131,8 +149,9 @@ class Run:
 
     def _misleading_operand(self) -> Node | None:
         """The most damaged operand of a test that came out otherwise than in exact arithmetic."""
-        branches = [node for node in walk(self.roots, self.args) if node.op == "where"]
-        swayed = [b.args[0] for b in branches if self.exact[b.args[0]] != self.values[b.args[0]]]
+        taken = walk(self.roots, self.args)
+        conditions = [n.operand("condition") for n in taken if n.primitive is Primitive.WHERE]
+        swayed = [test for test in conditions if self.exact[test] != self.values[test]]
         tests = walk(swayed, lambda node: node.args if node.type is Kind.BOOL else ())
         operands = [node for node in tests if node.type is not Kind.BOOL]
         return max(operands, key=self.damage, default=None)

@@ -6,8 +6,10 @@ import numpy as np
 
 from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.models import Model, trace
-from cplxdiag.emit.listing import Listing
-from cplxdiag.engines.trace import node_values, operation_counts
+from cplxdiag.emit.plain import PLAIN
+from cplxdiag.emit.printer import Printout
+from cplxdiag.engines.trace import node_values
+from cplxdiag.graph.branches import operation_counts
 from cplxdiag.ops.setting import Setting
 
 # Operations are counted on the branch that these take.
@@ -37,5 +39,5 @@ def recipe(backend: Backend, setting: Setting) -> Recipe:
     model = trace(backend, setting)
     operands = np.array(_ORDINARY, setting.fmt.carrier.dtype)
     values = node_values(model.formula, dict(zip(setting.op.operands, operands, strict=False)))
-    steps = [(line.name, line.expression) for line in Listing(model.graph).lines]
+    steps = [(line.name, line.expression) for line in Printout(model.graph, PLAIN).lines]
     return Recipe(setting, model, steps, operation_counts(model.formula, values))

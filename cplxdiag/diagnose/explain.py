@@ -5,39 +5,53 @@ from typing import NamedTuple
 
 from cplxdiag.diagnose.blame import Blame, Fault, Run
 from cplxdiag.diagnose.exact_steps import step_text
-from cplxdiag.emit.listing import Line, Listing
-from cplxdiag.engines.trace import Values
+from cplxdiag.emit.plain import PLAIN
+from cplxdiag.emit.printer import Line, Printout
 from cplxdiag.formats.digits import join_parts
 from cplxdiag.formats.floats import Format
-from cplxdiag.graph.nodes import Node
+from cplxdiag.graph.branches import Values
+from cplxdiag.graph.nodes import Node, Type
+from cplxdiag.graph.primitives import Primitive
 from cplxdiag.ops.setting import Graph
 from cplxdiag.reference.oracle.exact import Exact, Part
 from cplxdiag.reference.status import Score
+
+_SUMS = (Primitive.ADD, Primitive.SUB, Primitive.FMA)
+_VERBS = {
+    Fault.OVERFLOW: "overflows",
+    Fault.UNDERFLOW: "underflows",
+    Fault.CANCELLATION: "cancels",
+    Fault.INVALID: "makes a NaN",
+    Fault.ROUNDING: "rounds across the overflow threshold",
+}
 
 
 class Step(NamedTuple):
     name: str
     expression: str
-    fmt: Format
+    type: Type
     value: float
     exact: Part
     # A fault made here, or "exact", "rounded" or "inherited".
     event: str
     blamed: bool
+    # Where a compiled kernel's step was written, such as "kernel.cpp:12".
+    source: str = ""
 
 
 class Cause(NamedTuple):
     kind: Fault
     step: str
     sentence: str
+    source: str = ""
 
     @property
     def short(self) -> str:
-        return (
-            "wrong even in exact arithmetic"
-            if self.kind is Fault.FORMULA
-            else f"{self.kind} in {self.step}"
-        )
+        if self.kind is Fault.FORMULA:
+            return "wrong even in exact arithmetic"
+        if self.source:
+            return f"{self.source}, {self.step} {_VERBS[self.kind]}"
+        return f"{self.kind} in {self.step}"
 
 
 class Explanation(NamedTuple):
@@ -48,28 +62,35 @@ class Explanation(NamedTuple):
 def explain(
     graph: Graph, values: Values, fmt: Format, verdict: Score, truth: Exact | None
 ) -> Explanation:
-    run, listing = Run(graph, values, fmt), Listing(graph, values)
+    run, listing = Run(graph, values, fmt), Printout(graph, PLAIN, values)
     blame = run.blame(verdict, truth)
     blamed = _line_of(blame.node, listing, run) if blame else None
     steps = []
     for line in listing.lines:
-        assert isinstance(line.node.type, Format)
         event = blame.fault if blame and line is blamed else _event(line, run)
         value, exact = values[line.node], run.exact[line.node]
         steps.append(
             Step(
-                line.name, line.expression, line.node.type, value, exact, str(event), line is blamed
+                line.name,
+                line.expression,
+                line.node.type,
+                value,
+                exact,
+                str(event),
+                line is blamed,
+                line.source,
             )
         )
     if not (blame and blamed):
         return Explanation(steps, None)
     return Explanation(
-        steps, Cause(blame.fault, blamed.name, _sentence(blame, blamed, listing, run))
+        steps,
+        Cause(blame.fault, blamed.name, _sentence(blame, blamed, listing, run), blamed.source),
     )
 
 
-def _line_of(node: Node, listing: Listing, run: Run) -> Line:
-    node = listing.resolved(node)
+def _line_of(node: Node, listing: Printout, run: Run) -> Line:
+    node = listing.shown[node]
     for line in listing.lines:
         if node in line.inner or node is line.node:
             return line
@@ -77,7 +98,7 @@ def _line_of(node: Node, listing: Listing, run: Run) -> Line:
 
 
 def _event(line: Line, run: Run) -> str:
-    operations = [node for node in line.inner if node.op != "call"]
+    operations = [node for node in line.inner if node.primitive is not Primitive.CALL]
     if fault := next(filter(None, map(run.event, operations)), None):
         return fault
     if not run.damage(line.node):
@@ -86,23 +107,23 @@ def _event(line: Line, run: Run) -> str:
     return "rounded" if rounded_here and math.isfinite(run.values[line.node]) else "inherited"
 
 
-def _sentence(blame: Blame, line: Line, listing: Listing, run: Run) -> str:
+def _sentence(blame: Blame, line: Line, listing: Printout, run: Run) -> str:
     def brief(value: Part) -> str:
         return step_text(value, 4)
 
-    node = listing.resolved(blame.node)
-    assert isinstance(node.type, Format)
-    what = f"In {line.name}, {listing.text(node)}"
+    node = listing.shown[blame.node]
+    fmt = node.type if isinstance(node.type, Format) else run.fmt
+    what = _subject(node, line, listing)
     value, unrounded = brief(run.values[node]), brief(run.unrounded(node))
-    kind = node.type.name.lower()
+    kind = fmt.name.lower()
     match blame.fault:
         case Fault.OVERFLOW:
-            largest = brief(node.type.largest)
+            largest = brief(fmt.largest)
             return f"{what} overflows: {unrounded} is beyond the largest {kind} number, {largest}."
-        case Fault.UNDERFLOW if node.op == "flush":
+        case Fault.UNDERFLOW if node.primitive is Primitive.FLUSH:
             return f"{what} flushes the subnormal {unrounded} to zero."
         case Fault.UNDERFLOW:
-            normal = brief(node.type.smallest_normal)
+            normal = brief(fmt.smallest_normal)
             return (
                 f"{what} underflows: {unrounded} is below the smallest normal {kind} number, "
                 f"{normal}, and becomes {value}."
@@ -116,11 +137,19 @@ def _sentence(blame: Blame, line: Line, listing: Listing, run: Run) -> str:
                 "an error in the last bits crossed the overflow threshold."
             )
         case Fault.CANCELLATION:
-            verb = "cancels, which magnifies" if node.op in ("add", "sub", "fma") else "magnifies"
+            verb = "cancels, which magnifies" if node.primitive in _SUMS else "magnifies"
             outcome = _apart(run.values[node], run.exact[node])
             return f"{what} {verb} earlier rounding errors: it gives {outcome}."
     result = join_parts(*(brief(run.exact[root]) for root in run.roots))
     return f"The formula itself is wrong here: even in exact arithmetic it gives {result}."
+
+
+def _subject(node: Node, line: Line, listing: Printout) -> str:
+    if not line.source:
+        return f"In {line.name}, {listing.expression(node)}"
+    is_whole_line = listing.expression(node) == line.expression
+    inside = line.name if is_whole_line else f"in {line.name}, {listing.expression(node)}"
+    return f"At {line.source}, {inside}"
 
 
 def _apart(computed: float, exact: Part) -> str:

@@ -1,64 +1,54 @@
-"""This host's C library, on arrays."""
+"""This host's C library. NumPy's functions are no stand-in: many are its own, and vary by CPU."""
 
+import ctypes
+import platform
 import sys
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from cplxdiag.formats.arrays import Array, joined
+from cplxdiag.formats.arrays import Array
+from cplxdiag.graph.library import LIBRARY, LibraryFunction
 
-Function = Callable[..., tuple[Array, ...]]
+FUNCTIONS: Any = set(LIBRARY.values())
 
-# NumPy hands these complex functions to the C library unchanged.
-_COMPLEX = {
-    "csqrt": np.sqrt,
-    "clog": np.log,
-    "cexp": np.exp,
-    "csin": np.sin,
-    "ccos": np.cos,
-    "ctan": np.tan,
-    "csinh": np.sinh,
-    "ccosh": np.cosh,
-    "ctanh": np.tanh,
-    "casin": np.arcsin,
-    "cacos": np.arccos,
-    "catan": np.arctan,
-    "catanh": np.arctanh,
-}
-# For these it has vector code of its own that depends on the CPU, so they are called directly.
-_REAL = ("exp", "expm1", "log", "log1p", "sin", "cos")
+_WINDOWS_NAMES = {"hypotf": "_hypotf"}
 
 
-def _complex(ufunc: np.ufunc, re: Array, im: Array) -> tuple[Array, Array]:
-    result = ufunc(joined(re, im))
-    return result.real, result.imag
+def address_of(function: LibraryFunction, single: bool) -> int:
+    return ctypes.cast(_c_function(function, single), ctypes.c_void_p).value or 0
+
+
+def call_on_arrays(function: LibraryFunction, *args: Array) -> tuple[Array, ...]:
+    """One call for each element."""
+    dtype, rows = args[0].dtype, len(args[0])
+    c_function = _c_function(function, dtype == np.float32)
+    if not function.is_complex:
+        return (np.fromiter(map(c_function, *(arg.tolist() for arg in args)), dtype, rows),)
+    pair = c_function.restype
+    operands = np.zeros((rows, ctypes.sizeof(pair) // dtype.itemsize), dtype)
+    operands[:, 0], operands[:, 1] = args
+    packed = b"".join(map(c_function, (pair * rows).from_buffer(operands)))
+    re, im, *_ = np.frombuffer(packed, dtype).reshape(operands.shape).T
+    return re, im
 
 
 @cache
-def _scalar_function(name: str, single: bool) -> Callable[[float], float]:
-    import ctypes
-
-    library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
-    real = ctypes.c_float if single else ctypes.c_double
+def _c_function(function: LibraryFunction, single: bool) -> Any:
+    real: Any = ctypes.c_float if single else ctypes.c_double
+    types = [_complex_type(real)] * 2 if function.is_complex else [real] * (1 + function.arity)
+    name = function.name + "f" * single
+    if sys.platform == "win32":
+        symbol = _WINDOWS_NAMES.get(name, name), ctypes.CDLL("ucrtbase")
+    else:
+        symbol = name, ctypes.CDLL(None)
     # Keeping the GIL is much faster than releasing it for each element.
-    return ctypes.PYFUNCTYPE(real, real)((name + "f" * single, library))
+    return ctypes.PYFUNCTYPE(*types)(symbol)
 
 
-def _real(name: str, values: Array) -> tuple[Array]:
-    function = _scalar_function(name, values.dtype == np.float32)
-    return (np.fromiter(map(function, values.tolist()), values.dtype, len(values)),)
-
-
-FUNCTIONS: dict[str, Function] = {
-    **{name: partial(_complex, ufunc) for name, ufunc in _COMPLEX.items()},
-    **{name: partial(_real, name) for name in _REAL},
-    "hypot": lambda a, b: (np.hypot(a, b),),
-    # NumPy's own arctan2 depends on the CPU. The imaginary part of clog is the library's.
-    "atan2": lambda y, x: _complex(np.log, x, y)[1:],
-}
-
-
-def run_call(function: str | Function, args: list[Array]) -> tuple[Array, ...]:
-    with np.errstate(all="ignore"):
-        return (FUNCTIONS[function] if isinstance(function, str) else function)(*args)
+@cache
+def _complex_type(real: Any) -> Any:
+    """C passes a complex value as it does a pair, but on IBM Z as it does a larger structure."""
+    names = ("re", "im", "unused") if platform.machine() == "s390x" else ("re", "im")
+    return type("Complex", (ctypes.Structure,), {"_fields_": [(name, real) for name in names]})

@@ -17,12 +17,19 @@ DTYPES: dict[Type, np.dtype[Any]] = {
 }
 
 
+# The NumPy engine works on this many rows at once, and either engine gives them to a live call.
+BLOCK = 8192
+
 Results = dict[Hashable, Any]
 
 
 class Program(Protocol):
+    """An engine is a class of these, made from a graph's sinks. Both give the same bits."""
+
+    # Some tens of milliseconds' work in whole blocks, so that Ctrl-C is felt at once.
+    chunk_rows: int
+    # If so, chunks gain nothing from threads, and go to processes.
+    holds_gil: bool
+
     def __call__(self, rows: int, inputs: Mapping[str, Any], start: int = 0) -> Results:
         """Run on the rows start, start + 1, ..., and return each sink's result by its label."""
-
-
-BLOCK = 8192

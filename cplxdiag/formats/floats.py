@@ -16,7 +16,8 @@ class Format(Enum):
 
     def __init__(self, dtype: str, precision: int, emax: int) -> None:
         self.dtype = dtype
-        self.part_dtype = f"float{int(dtype.removeprefix('complex')) // 2}"
+        self.bits = int(dtype.removeprefix("complex")) // 2
+        self.part_dtype = f"float{self.bits}"
         self.precision = precision
         self.emax = emax
         self.emin = 1 - emax
@@ -25,6 +26,10 @@ class Format(Enum):
         self.smallest = math.ldexp(1, self.etiny)
         self.smallest_normal = math.ldexp(1, self.emin)
         self.largest = math.ldexp(2 - 2 * self.u, emax)
+        # Its exponent's field, which is also the bit pattern of infinity.
+        self.exponent_mask = (2 * emax + 1) << (precision - 1)
+
+    __hash__ = object.__hash__  # an Enum's own is written in Python, and slow
 
     @property
     def wider(self) -> "Format | None":
@@ -45,10 +50,13 @@ class Format(Enum):
             return value
         value = Fraction(value)
         exponent = self.ulp_exponent(value)
+        # The magnitude in ulps is numerator/denominator: a whole number, and a remainder.
         numerator = abs(value.numerator) << max(-exponent, 0)
         denominator = value.denominator << max(exponent, 0)
-        ulps, rest = divmod(numerator, denominator)
-        ulps += 2 * rest + (ulps & 1) > denominator
+        ulps, remainder = divmod(numerator, denominator)
+        past_halfway, halfway = 2 * remainder > denominator, 2 * remainder == denominator
+        if past_halfway or (halfway and ulps % 2 == 1):
+            ulps += 1
         overflows = ulps.bit_length() + exponent > self.emax + 1
         magnitude = math.inf if overflows else math.ldexp(ulps, exponent)
         return -magnitude if value.numerator < 0 else magnitude
@@ -77,5 +85,7 @@ def format_of(dtype: str) -> Format:
 def floor_log2(value: Fraction) -> int:
     """⌊log₂|value|⌋ of a value that is not zero."""
     numerator, denominator = abs(value.numerator), value.denominator
+    # The lengths put the value between 2**(guess - 1) and 2**(guess + 1).
     guess = numerator.bit_length() - denominator.bit_length()
-    return guess - (numerator << max(-guess, 0) < denominator << max(guess, 0))
+    below_guess = numerator << max(-guess, 0) < denominator << max(guess, 0)
+    return guess - 1 if below_guess else guess

@@ -1,20 +1,29 @@
 """What formulas are written with, beside the operators. Users' formulas get the same."""
 
 import math
-from typing import TypeVar, overload
+from typing import Any, TypeVar, cast, overload
 
+from cplxdiag.errors import printable
+from cplxdiag.graph.library import LIBRARY
+from cplxdiag.graph.literals import Label
 from cplxdiag.graph.nodes import Kind, Node
-from cplxdiag.graph.values import Bool, Complex, FormulaError, Real, Value
+from cplxdiag.graph.primitives import Primitive
+from cplxdiag.graph.values import Bool, Complex, FormulaError, Number, Real, Value
 
 V = TypeVar("V", bound=Value)
 Z = TypeVar("Z", Real, Complex)
+S = TypeVar("S", bound=Number | Complex)
 
 
-def step(name: str, value: Z) -> Z:
+def step(name: str, value: S, source: str = "") -> S:
     """Name a value, for explanations and printed formulas. It changes no bits."""
     if isinstance(value, Complex):
-        return Complex(step(f"{name}.re", value.re), step(f"{name}.im", value.im))
-    return Real(Node("step", value.format, (value.node,), str(name)))
+        re, im = step(f"{name}.re", value.re, source), step(f"{name}.im", value.im, source)
+        return cast(S, Complex(re, im))
+    if not isinstance(value, Number):
+        raise FormulaError("step() takes a name, and then a symbolic real or complex value")
+    label = Label(printable(str(name)), printable(source))
+    return cast(S, type(value)(Node(Primitive.STEP, value.node.type, (value.node,), label)))
 
 
 @overload
@@ -35,30 +44,32 @@ def where(
     if isinstance(then, Complex) or isinstance(otherwise, Complex):
         raise FormulaError("where() takes two complex values or two reals, not one of each")
     first, second = _alike(then, otherwise)
-    return type(first)(Node("where", first.node.type, (condition.node, first.node, second.node)))
+    return type(first)(
+        Node(Primitive.WHERE, first.node.type, (condition.node, first.node, second.node))
+    )
 
 
 def fma(a: Real | float, b: Real | float, c: Real | float) -> Real:
     """a·b + c with one rounding."""
-    return _real("fma", a, b, c)
+    return _real(Primitive.FMA, a, b, c)
 
 
 def sqrt(value: Real) -> Real:
-    return _real("sqrt", value)
+    return _real(Primitive.SQRT, value)
 
 
 def copysign(magnitude: Real | float, sign: Real | float) -> Real:
-    return _real("copysign", magnitude, sign)
+    return _real(Primitive.COPYSIGN, magnitude, sign)
 
 
 def logb(value: Real) -> Real:
     """⌊log₂|value|⌋, exact for subnormals too. It is 0 for zero, infinity and NaN."""
-    return _real("logb", value)
+    return _real(Primitive.LOGB, value)
 
 
 def ldexp(value: Real, exponent: Real | float) -> Real:
     """value·2**exponent with one rounding. The exponent is a whole number."""
-    return _real("ldexp", value, exponent)
+    return _real(Primitive.LDEXP, value, exponent)
 
 
 def larger(a: Real, b: Real | float) -> Real:
@@ -106,27 +117,51 @@ def narrow(value: Z, like: Real | Complex) -> Z:
     return value.to(like.format)
 
 
-def hypot(a: Real, b: Real) -> Real:
+def hypot(a: Real | float, b: Real | float) -> Real:
     """The C library's hypot."""
-    return call("hypot", _alike(a, b), 1)[0]
+    return libm("hypot", a, b)
 
 
-def atan2(y: Real, x: Real) -> Real:
+def atan2(y: Real | float, x: Real | float) -> Real:
     """The C library's atan2."""
-    return call("atan2", _alike(y, x), 1)[0]
+    return libm("atan2", y, x)
 
 
-def libm(name: str, value: Z) -> Z:
-    """The C library's function of one real or complex argument, such as "log"."""
-    if isinstance(value, Complex):
-        return Complex(*call(f"c{name}", list(value), 2))
-    return call(name, [value], 1)[0]
+@overload
+def libm(name: str, value: Complex, /) -> Complex: ...
+@overload
+def libm(name: str, *values: Real | float) -> Real: ...
+def libm(name: str, *values: Any) -> Real | Complex:
+    """The C library's function of one complex value or of reals, such as "log"."""
+    is_complex = any(isinstance(value, Complex) for value in values)
+    function = LIBRARY.get(f"c{name}" if is_complex else name)
+    if not function or function.is_complex != is_complex:
+        known = [f.name[is_complex:] for f in LIBRARY.values() if f.is_complex == is_complex]
+        missing = f"c{name}" if is_complex else name
+        raise FormulaError(
+            f"libm() has no {printable(str(missing))}. "
+            f"For {'a complex value' if is_complex else 'reals'} it has: {', '.join(known)}"
+        )
+    wanted = 1 if is_complex else function.arity
+    if len(values) != wanted:
+        raise FormulaError(
+            f'libm("{name}") takes {wanted} value{"s" * (wanted > 1)}, not {len(values)}'
+        )
+    args = _alike(*(values[0] if is_complex else values))
+    results = _results(Primitive.CALL, function, args, function.results)
+    return Complex(*results) if is_complex else results[0]
 
 
 def call(function: object, args: list[Real], results: int) -> list[Real]:
-    """Leave the graph: a C library function by name, or a Python function on real arrays."""
-    node = Node("call", Kind.NONE, [arg.node for arg in args], function)
-    return [Real(Node("pick", args[0].format, (node,), index)) for index in range(results)]
+    """Leave the graph for a Python function on real arrays, such as a real library."""
+    return _results(Primitive.LIVE_CALL, function, args, results)
+
+
+def _results(primitive: Primitive, function: object, args: list[Real], count: int) -> list[Real]:
+    if not isinstance(args[0], Real):
+        raise FormulaError("a library function takes reals, not conditions")
+    node = Node(primitive, Kind.NONE, [arg.node for arg in args], function)
+    return [Real(Node(Primitive.RESULT, args[0].format, (node,), place)) for place in range(count)]
 
 
 def _alike(*values: V | float) -> list[V]:
@@ -138,6 +173,6 @@ def _alike(*values: V | float) -> list[V]:
     return [model.like(value) for value in values]
 
 
-def _real(op: str, *operands: Real | float) -> Real:
+def _real(primitive: Primitive, *operands: Real | float) -> Real:
     first, *others = _alike(*operands)
-    return first.apply(op, *others)
+    return first.apply(primitive, *others)

@@ -3,13 +3,14 @@
 from collections.abc import Sequence, Set
 
 from cplxdiag.graph.nodes import Node, walk
+from cplxdiag.graph.primitives import Primitive
 
 
 def rare_args(node: Node) -> tuple[Node, ...]:
-    """The operands of a `branch` or an `only` that are needed just where its condition holds."""
-    if node.op == "branch":
+    """The operands of a BRANCH or an ONLY that are needed just where its condition holds."""
+    if node.primitive is Primitive.BRANCH:
         return node.args[len(node.args) // 2 + 1 :]
-    return node.args[1:] if node.op == "only" else ()
+    return node.args[1:] if node.primitive is Primitive.ONLY else ()
 
 
 def usual_args(node: Node) -> tuple[Node, ...]:

@@ -1,10 +1,13 @@
 """Symbolic values. Their operators add nodes to the graph."""
 
 from collections.abc import Iterator
-from typing import NoReturn, Self
+from typing import ClassVar, NoReturn, Self
 
 from cplxdiag.formats.floats import Format
+from cplxdiag.graph.exact import wrapped
+from cplxdiag.graph.literals import Input
 from cplxdiag.graph.nodes import Kind, Node, Type
+from cplxdiag.graph.primitives import Accepts, Gives, Primitive
 
 
 class FormulaError(TypeError):
@@ -13,6 +16,7 @@ class FormulaError(TypeError):
 
 class Value:
     __slots__ = ("node",)
+    KIND: ClassVar[Accepts]
     __array_ufunc__ = None  # so that a NumPy scalar on the left defers to these operators
 
     def __init__(self, node: Node) -> None:
@@ -36,14 +40,23 @@ class Value:
             )
         return other
 
-    def apply(self, op: str, *others: Self | float) -> Self:
+    def apply(self, primitive: Primitive, *others: Self | float) -> Self:
+        return type(self)(self._node(primitive, *others))
+
+    def _node(self, primitive: Primitive, *others: Self | float) -> Node:
+        definition = primitive.definition
+        if self.KIND not in definition.accepts:
+            raise FormulaError(f"{primitive.name.lower()} cannot take {_described(self)}")
         args = [self.node, *(self.like(other).node for other in others)]
-        return type(self)(Node(op, self.node.type, args))
+        gives = Kind.BOOL if definition.gives is Gives.CONDITION else self.node.type
+        return Node(primitive, gives, args)
 
 
 def constant(number: float, type: Type) -> Node:
-    literal = type.round(float(number)) if isinstance(type, Format) else int(number)
-    return Node("const", type, literal=literal)
+    if isinstance(type, Format):
+        return Node(Primitive.CONSTANT, type, literal=type.round(float(number)))
+    whole = bool(number) if type is Kind.BOOL else wrapped(int(number), type.bits)
+    return Node(Primitive.CONSTANT, type, literal=whole)
 
 
 def _described(value: object) -> str:
@@ -55,59 +68,68 @@ def _described(value: object) -> str:
 class Bool(Value):
     """A condition."""
 
+    KIND = Accepts.CONDITION
+
     def __and__(self, other: Self) -> Self:
-        return self.apply("and", other)
+        return self.apply(Primitive.AND, other)
 
     def __or__(self, other: Self) -> Self:
-        return self.apply("or", other)
+        return self.apply(Primitive.OR, other)
+
+    def __xor__(self, other: Self) -> Self:
+        return self.apply(Primitive.XOR, other)
+
+    __rand__, __ror__ = __and__, __or__
 
     def __invert__(self) -> Self:
-        return self.apply("not")
+        return self.apply(Primitive.NOT)
 
 
 class Number(Value):
     def __add__(self, other: Self | float) -> Self:
-        return self.apply("add", other)
+        return self.apply(Primitive.ADD, other)
 
     def __radd__(self, other: float) -> Self:
         return self.like(other) + self
 
     def __sub__(self, other: Self | float) -> Self:
-        return self.apply("sub", other)
+        return self.apply(Primitive.SUB, other)
 
     def __rsub__(self, other: float) -> Self:
         return self.like(other) - self
 
     def __mul__(self, other: Self | float) -> Self:
-        return self.apply("mul", other)
+        return self.apply(Primitive.MUL, other)
 
     def __rmul__(self, other: float) -> Self:
         return self.like(other) * self
 
-    def _compare(self, op: str, other: Self | float) -> Bool:
-        return Bool(Node(op, Kind.BOOL, (self.node, self.like(other).node)))
+    def _compare(self, primitive: Primitive, other: Self | float) -> Bool:
+        return Bool(self._node(primitive, other))
 
     def __lt__(self, other: Self | float) -> Bool:
-        return self._compare("lt", other)
+        return self._compare(Primitive.LT, other)
 
     def __le__(self, other: Self | float) -> Bool:
-        return self._compare("le", other)
+        return self._compare(Primitive.LE, other)
 
     def __gt__(self, other: Self | float) -> Bool:
-        return self._compare("gt", other)
+        return self._compare(Primitive.GT, other)
 
     def __ge__(self, other: Self | float) -> Bool:
-        return self._compare("ge", other)
+        return self._compare(Primitive.GE, other)
 
     def __eq__(self, other: Self | float) -> Bool:  # type: ignore[override]
-        return self._compare("eq", other)
+        return self._compare(Primitive.EQ, other)
 
     def __ne__(self, other: Self | float) -> Bool:  # type: ignore[override]
-        return self._compare("ne", other)
+        return self._compare(Primitive.NE, other)
 
 
 class Real(Number):
     """A float. Each operator rounds once, to nearest even."""
+
+    KIND = Accepts.REAL
 
     @property
     def format(self) -> Format:
@@ -115,19 +137,19 @@ class Real(Number):
         return self.node.type
 
     def to(self, fmt: Format) -> "Real":
-        return self if fmt is self.format else Real(Node("convert", fmt, (self.node,)))
+        return self if fmt is self.format else Real(Node(Primitive.CONVERT, fmt, (self.node,)))
 
     def __truediv__(self, other: Self | float) -> Self:
-        return self.apply("div", other)
+        return self.apply(Primitive.DIV, other)
 
     def __rtruediv__(self, other: float) -> Self:
         return self.like(other) / self
 
     def __neg__(self) -> Self:
-        return self.apply("neg")
+        return self.apply(Primitive.NEG)
 
     def __abs__(self) -> Self:
-        return self.apply("abs")
+        return self.apply(Primitive.ABS)
 
     def __pow__(self, other: object) -> NoReturn:
         raise FormulaError("** does not say how it rounds. Write v * v, or sqrt(v)")
@@ -208,5 +230,5 @@ def _check_complex(other: object) -> None:
 
 def operand(name: str, fmt: Format) -> Complex:
     """The complex array that is given to a program under this name."""
-    re, im = (Real(Node("input", fmt, literal=(name, part))) for part in (0, 1))
+    re, im = (Real(Node(Primitive.INPUT, fmt, literal=Input(name, part))) for part in (0, 1))
     return Complex(re, im)

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from cplxdiag.backends.models import Model
 from cplxdiag.diagnose.case import Case
 from cplxdiag.diagnose.description import Description
-from cplxdiag.emit.c import C_TYPES, FLAGS, INCLUDES, c_constant, c_function, c_identifier
+from cplxdiag.emit.c import (
+    C_TYPES,
+    FLAGS,
+    INCLUDES,
+    c_constant,
+    c_function,
+    c_identifier,
+    c_operand,
+)
 from cplxdiag.errors import InputError
 from cplxdiag.formats.digits import hex_text
 from cplxdiag.formats.floats import BINARY16
@@ -15,7 +23,7 @@ from cplxdiag.report.wording.phrases import title
 
 def c_program(case: Case) -> str:
     setting, fmt = case.setting, case.setting.fmt.carrier
-    real, names = C_TYPES[fmt], setting.op.operands
+    real, names = C_TYPES[fmt], list(map(c_operand, setting.op.operands))
     parts = ", ".join(
         f"{{{c_constant(z.real, fmt)}, {c_constant(z.imag, fmt)}}}" for z in case.operands
     )
@@ -54,7 +62,7 @@ def _header(subject: str, settings: Sequence[Setting], files: str) -> str:
         settings[0].fmt is BINARY16
     )
     return (
-        f"/* {subject}, written by cplxdiag.\n"
+        f"/* {subject.replace('*/', '* /')}, written by cplxdiag.\n"
         " * Build with these flags, which keep the compiler from fusing steps on its own:\n"
         f" *     gcc {FLAGS} {files}{half}\n */\n{INCLUDES}"
     )
@@ -67,7 +75,8 @@ def _function(setting: Setting, model: Model) -> str:
 
 
 def _name(setting: Setting, model: Model) -> str:
-    return c_identifier(f"{setting.op.name}_{model.name}")
+    op = setting.op.name if setting.op.name.isidentifier() else "expression"
+    return c_identifier(f"{op}_{model.name}")
 
 
 def _printable(name: str) -> str:

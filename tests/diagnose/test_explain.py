@@ -127,3 +127,28 @@ def test_an_astronomical_step_is_given_as_a_bound(z, texts):
         "results"
     ]
     assert [step["exact"] for step in result["steps"]] == texts
+
+
+def test_a_rounding_that_only_chose_a_branch_is_not_blamed_for_a_nan():
+    cause = outcome("log1p", "0.1+infj", backend="torch-scalar").cause
+    assert cause.kind == "invalid"
+    assert "makes a NaN" in cause.sentence
+
+
+def test_a_constants_exact_value_does_not_depend_on_the_other_backends():
+    def scaled(z):
+        return z.times(0.6931471805599453)
+
+    alone, beside = (
+        cplxdiag.compare("exp2", 1, formulas=[scaled], backends=names, explain=True).outcomes[-1]
+        for names in ("scaled", "zarch,scaled")
+    )
+    assert alone.steps == beside.steps
+
+
+def test_a_library_call_rounds_to_binary16():
+    def modulus(z):
+        return cplxdiag.Complex(cplxdiag.hypot(*z), 0)
+
+    result = outcome("abs", 1 + 1j, backend="modulus", formulas=[modulus], dtype="complex32")
+    assert (result.value, round(result.score.ulp, 3)) == (1.4140625, 0.155)

@@ -9,50 +9,53 @@ from typing import Any
 import llvmlite.binding as llvm
 import numpy as np
 
-from cplxdiag.engines.library import run_call
 from cplxdiag.engines.llvm.module import Module
 from cplxdiag.engines.protocol import BLOCK, DTYPES, Results
 from cplxdiag.formats.arrays import Array
 from cplxdiag.graph.lowering import lower
 from cplxdiag.graph.machine import column
 from cplxdiag.graph.nodes import Kind, Node, substitute, walk
+from cplxdiag.graph.primitives import Primitive
+from cplxdiag.graph.sinks import store
+from cplxdiag.graph.values import Value
 
 _SIGNATURE = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p)
 
 
 class Compiled:
-    """A program as machine code. Calls out of the graph run between compiled stages."""
+    """A program as machine code. Live calls run between two compiled loops."""
 
     def __init__(self, sinks: Sequence[Node]) -> None:
         roots = lower(sinks)
-        self._stages: list[tuple[list[Node], _Loop]] = []
-        while calls := _innermost_calls(roots):
-            args = {arg: None for call in calls for arg in call.args}
-            loop = _Loop([Node("store", Kind.NONE, (arg,), (arg,)) for arg in args])
-            self._stages.append((calls, loop))
-            picks = [node for node in walk(roots) if node.op == "pick" and node.args[0] in calls]
-            results = {pick: column(_name(pick.args[0], pick.literal), pick.type) for pick in picks}
+        nodes = walk(roots)
+        self._calls = [node for node in nodes if node.primitive is Primitive.LIVE_CALL]
+        self.holds_gil = bool(self._calls)
+        calls_library = any(node.primitive is Primitive.CALL for node in nodes)
+        self.chunk_rows = BLOCK * (2 if self._calls else 16 if calls_library else 256)
+        if self._calls:
+            args = dict.fromkeys(arg for call in self._calls for arg in call.args)
+            self._arguments = _Loop([store(arg, Value(arg)) for arg in args])
+            results = {
+                node: column(_name(node.operand("of"), node.literal), node.type)
+                for node in nodes
+                if node.primitive is Primitive.RESULT and node.operand("of") in self._calls
+            }
             roots = substitute(roots, results)
-        self._last = _Loop(roots)
+        self._main = _Loop(roots)
 
     def __call__(self, rows: int, inputs: Mapping[str, Any], start: int = 0) -> Results:
         given = dict(inputs)
-        for calls, loop in self._stages:
-            args = loop(rows, given, start)
-            for call in calls:
-                # In the NumPy engine's blocks: a real library may depend on an element's place.
+        args = self._arguments(rows, given, start) if self._calls else {}
+        for call in self._calls:
+            # In the NumPy engine's blocks: a real library may depend on an element's place.
+            with np.errstate(all="ignore"):
                 blocks = [
-                    run_call(call.literal, [args[arg][first : first + BLOCK] for arg in call.args])
+                    call.literal(*(args[arg][first : first + BLOCK] for arg in call.args))
                     for first in range(0, rows, BLOCK)
                 ]
-                for index, result in enumerate(zip(*blocks, strict=True)):
-                    given[_name(call, index)] = np.concatenate(result)
-        return self._last(rows, given, start)
-
-
-def _innermost_calls(roots: Sequence[Node]) -> list[Node]:
-    calls = [node for node in walk(roots) if node.op == "call"]
-    return [call for call in calls if not any(node.op == "call" for node in walk(call.args))]
+            for index, result in enumerate(zip(*blocks, strict=True)):
+                given[_name(call, index)] = np.concatenate(result)
+        return self._main(rows, given, start)
 
 
 def _name(call: Node, index: int) -> str:
@@ -76,7 +79,9 @@ class _Loop:
         self._owners = list(dict.fromkeys(owner for owner, _ in module.buffers))
         target = llvm.Target.from_triple(llvm.get_process_triple())
         machine = target.create_target_machine(cpu=cpu, features=features, opt=1, jit=True)
-        self._jit = llvm.create_mcjit_compiler(llvm.parse_assembly(module.text), machine)
+        # In a context of its own, since the global one keeps every constant for ever.
+        parsed = llvm.parse_assembly(module.text, llvm.create_context())
+        self._jit = llvm.create_mcjit_compiler(parsed, machine)
         self._jit.finalize_object()
         self._run = _SIGNATURE(self._jit.get_function_address("run"))
 
@@ -87,7 +92,7 @@ class _Loop:
         if rows:
             self._run(rows, start, (ctypes.c_void_p * len(addresses))(*addresses))
         return {
-            owner.literal[0]: _result(owner, arrays, rows, start)
+            owner.literal.label: _result(owner, arrays, rows, start)
             for owner, arrays in memory.items()
             if isinstance(owner, Node) and owner.type is Kind.NONE
         }
@@ -96,21 +101,21 @@ class _Loop:
         if isinstance(owner, str):
             values = np.ascontiguousarray(inputs[owner])
             return [values if len(values) == rows else np.pad(values, (0, rows - len(values)))]
-        match owner.op:
-            case "parameter":
+        match owner.primitive:
+            case Primitive.PARAMETER:
                 return [np.array([inputs[owner.literal]], np.int64)]
-            case "store":
-                dtype = DTYPES[owner.args[0].type]
+            case Primitive.STORE:
+                dtype = DTYPES[owner.operand_type]
                 pair = len(owner.args) == 2
                 return [np.empty(rows, np.result_type(dtype, np.complex64) if pair else dtype)]
-            case "tally":
-                return [np.zeros(owner.literal[1], np.int32)]
-            case "peak":
+            case Primitive.TALLY:
+                return [np.zeros(owner.literal.size, np.int32)]
+            case Primitive.PEAK:
                 return [
-                    np.full(self._lanes, -1, DTYPES[owner.args[0].type]),
+                    np.full(self._lanes, -1, DTYPES[owner.operand_type]),
                     np.zeros(self._lanes, np.int64),
                 ]
-            case "count":
+            case Primitive.COUNT:
                 return [np.zeros(1, np.int64), np.zeros(1, np.int64)]
         return [np.zeros(1, np.int64), *(_mostly_unused(rows, arg) for arg in owner.args)]
 
@@ -125,16 +130,16 @@ def _mostly_unused(rows: int, node: Node) -> Array:
 
 def _result(sink: Node, arrays: list[Array], rows: int, start: int) -> Any:
     first, *rest = arrays
-    match sink.op:
-        case "store":
+    match sink.primitive:
+        case Primitive.STORE:
             return first[:rows]
-        case "tally":
+        case Primitive.TALLY:
             first[0] = 0
             return first.astype(np.int64)
-        case "peak":
+        case Primitive.PEAK:
             records = zip(first.tolist(), rest[0].tolist(), strict=True)
             best, row = max((record, -row - lane) for lane, (record, row) in enumerate(records))
             return (best, start - row) if best >= 0 else None
-        case "count":
+        case Primitive.COUNT:
             return (int(first[0]), start + int(rest[0][0])) if first[0] else None
     return [values[: first[0]] for values in rest]

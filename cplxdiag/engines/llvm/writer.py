@@ -1,18 +1,27 @@
 """The spelling of LLVM IR for vectors of one width."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import count
+from typing import NamedTuple
 
 from cplxdiag.formats.floats import BINARY32, BINARY64, Format
 from cplxdiag.graph.nodes import Kind, Node, Type
 
-SCALARS: dict[Type, tuple[str, str]] = {  # in instructions, and in the names of intrinsics
-    BINARY32: ("float", "f32"),
-    BINARY64: ("double", "f64"),
-    Kind.BOOL: ("i1", "i1"),
-    Kind.INT32: ("i32", "i32"),
-    Kind.INT64: ("i64", "i64"),
+
+class Scalar(NamedTuple):
+    """A type's spelling in instructions, and in the names of intrinsics."""
+
+    name: str
+    suffix: str
+
+
+SCALARS: dict[Type, Scalar] = {
+    BINARY32: Scalar("float", "f32"),
+    BINARY64: Scalar("double", "f64"),
+    Kind.BOOL: Scalar("i1", "i1"),
+    Kind.INT32: Scalar("i32", "i32"),
+    Kind.INT64: Scalar("i64", "i64"),
 }
 
 
@@ -23,6 +32,7 @@ class Writer:
         self.lanes = lanes
         self.buffers: dict[tuple[Node | str, int], str] = {}
         self._globals: dict[str, None] = {}
+        self._global_names: dict[Hashable, str] = {}
         self._entry: list[str] = []
         self._body: list[str] = []
         self._numbers = count()
@@ -56,6 +66,13 @@ class Writer:
         self._body.append(call)
         return ""
 
+    def _global(self, key: Hashable, definition: Callable[[str], str]) -> str:
+        """The name of a table or a function, which is defined on first use."""
+        if key not in self._global_names:
+            self._global_names[key] = f"@global{len(self._global_names)}"
+            self._globals[definition(self._global_names[key])] = None
+        return self._global_names[key]
+
     def _buffer(self, owner: Node | str, place: int = 0) -> str:
         if (owner, place) not in self.buffers:
             slot = len(self.buffers)
@@ -65,7 +82,7 @@ class Writer:
         return self.buffers[owner, place]
 
     def _at_row(self, owner: Node | str, type: Type, width: int) -> str:
-        element = f"[{width} x {SCALARS[type][0]}]"
+        element = f"[{width} x {SCALARS[type].name}]"
         return self._emit(f"getelementptr {element}, ptr {self._buffer(owner)}, i64 %row")
 
     def _update(self, type: str, address: str, addend: str) -> str:
@@ -93,23 +110,31 @@ class Writer:
 
     def _splat(self, scalar: str, type: Type) -> str:
         vector = self._vector(type)
-        first = self._emit(f"insertelement {vector} poison, {SCALARS[type][0]} {scalar}, i32 0")
+        first = self._emit(f"insertelement {vector} poison, {SCALARS[type].name} {scalar}, i32 0")
         return self._shuffle(vector, first, "poison", [0] * self.lanes)
 
     def _shuffle(self, vector: str, first: str, second: str, order: Sequence[int]) -> str:
         mask = f"<{len(order)} x i32> <{', '.join(f'i32 {lane}' for lane in order)}>"
         return self._emit(f"shufflevector {vector} {first}, {vector} {second}, {mask}")
 
+    def _interleaved(self, type: Type, first: str, second: str) -> str:
+        order = [lane + half for lane in range(self.lanes) for half in (0, self.lanes)]
+        return self._shuffle(self._vector(type), first, second, order)
+
+    def _every_other(self, type: Type, pairs: str, part: int) -> str:
+        vector = f"<{2 * self.lanes} x {SCALARS[type].name}>"
+        return self._shuffle(vector, pairs, "poison", range(part, 2 * self.lanes, 2))
+
     def _ramp(self, scalar: str) -> str:
         return f"<{', '.join(f'{scalar} {lane}' for lane in range(self.lanes))}>"
 
     def _vector(self, type: Type) -> str:
-        return f"<{self.lanes} x {SCALARS[type][0]}>"
+        return f"<{self.lanes} x {SCALARS[type].name}>"
 
     def _suffix(self, type: Type) -> str:
-        return f"v{self.lanes}{SCALARS[type][1]}"
+        return f"v{self.lanes}{SCALARS[type].suffix}"
 
     @staticmethod
     def _scalar_constant(number: float, type: Type) -> str:
-        text = f"0x{struct.pack('>d', number).hex()}" if isinstance(type, Format) else number
-        return f"{SCALARS[type][0]} {text}"
+        text = f"0x{struct.pack('>d', number).hex()}" if isinstance(type, Format) else int(number)
+        return f"{SCALARS[type].name} {text}"

@@ -1,17 +1,18 @@
 """The NumPy engine: one array operation a node, on blocks that fit the cache."""
 
 from collections.abc import Callable, Mapping, Sequence, Set
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from cplxdiag.engines.library import run_call
-from cplxdiag.engines.numpy.fma import fma, product_error
-from cplxdiag.engines.numpy.sinks import SINKS
-from cplxdiag.engines.protocol import BLOCK, DTYPES, Results
+from cplxdiag.engines.numpy.fma import product_error
+from cplxdiag.engines.numpy.operations import operation_of
+from cplxdiag.engines.numpy.sinks import COLLECTORS
+from cplxdiag.engines.protocol import BLOCK, Results
 from cplxdiag.formats.arrays import Array
 from cplxdiag.graph.lowering import lower
 from cplxdiag.graph.nodes import Node, rewrite, walk
+from cplxdiag.graph.primitives import Primitive
 from cplxdiag.graph.schedule import rare_args, schedule, usual_args
 from cplxdiag.graph.values import Real
 
@@ -19,10 +20,15 @@ from cplxdiag.graph.values import Real
 class Interpreter:
     """A program, ready to run with no compile step."""
 
+    holds_gil = True
+
     def __init__(self, sinks: Sequence[Node]) -> None:
         roots = rewrite(lower(sinks), _spell_product_error)
+        nodes = walk(roots)
         self._block = _Block(roots, frozenset())
-        self._sinks = [node for node in walk(roots) if node.op in SINKS]
+        self._sinks = [node for node in nodes if node.primitive in COLLECTORS]
+        calls_out = any(node.primitive in (Primitive.CALL, Primitive.LIVE_CALL) for node in nodes)
+        self.chunk_rows = BLOCK * (2 if calls_out else 8)
 
     def __call__(self, rows: int, inputs: Mapping[str, Any], start: int = 0) -> Results:
         pieces: dict[Node, list[Any]] = {sink: [] for sink in self._sinks}
@@ -34,94 +40,78 @@ class Interpreter:
                     for name, value in inputs.items()
                 }
                 indices = np.arange(start + window.start, start + window.stop)
-                self._block.run({}, indices, given, pieces)
-        return {sink.literal[0]: SINKS[sink.op][1](sink, pieces[sink]) for sink in self._sinks}
+                self._block.run({}, _Rows(indices, given, pieces))
+        return {
+            sink.literal.label: COLLECTORS[sink.primitive].join(sink, pieces[sink])
+            for sink in self._sinks
+        }
 
 
 def _spell_product_error(node: Node, args: list[Node]) -> Node:
     """In the graph, so that products with a common factor share its split."""
-    if node.op != "product_error":
+    if node.primitive is not Primitive.PRODUCT_ERROR:
         return node.on(args)
     error: Real = product_error(*map(Real, args))
     return error.node
+
+
+class _Rows(NamedTuple):
+    """The rows that a block runs on, their inputs, and what each sink has kept so far."""
+
+    indices: Array
+    given: Mapping[str, Any]
+    pieces: dict[Node, list[Any]]
+
+    def spread(self, value: Any) -> Any:
+        """A value as one element a row: constants are held as scalars."""
+        shape = self.indices.shape
+        return value if value.shape == shape else np.broadcast_to(value, shape)
 
 
 class _Block:
     """Nodes to run in order. A rare arm is a block of its own, run on just its rows."""
 
     def __init__(self, roots: Sequence[Node], known: Set[Node]) -> None:
-        self.nodes = schedule(roots, known)
-        inside = known | set(self.nodes)
-        self.arms = {
-            node: _Block(rare_args(node), inside) for node in self.nodes if rare_args(node)
-        }
+        nodes = schedule(roots, known)
+        inside = known | set(nodes)
+        self._arms = {node: _Block(rare_args(node), inside) for node in nodes if rare_args(node)}
         last_reader: dict[Node, Node] = {}
-        for node in self.nodes:
-            borrowed = self.arms[node].borrowed if node in self.arms else []
+        for node in nodes:
+            borrowed = self._arms[node].borrowed if node in self._arms else []
             last_reader |= dict.fromkeys((*usual_args(node), *borrowed), node)
         self.borrowed: list[Node] = [node for node in {*last_reader, *roots} if node in known]
         # Freeing each array after its last use keeps the working set in the cache.
-        self.expiring: dict[Node, list[Node]] = {node: [] for node in self.nodes}
+        expiring: dict[Node, list[Node]] = {node: [] for node in nodes}
         for node in last_reader.keys() - set(roots):
-            self.expiring[last_reader[node]].append(node)
+            expiring[last_reader[node]].append(node)
+        self._steps = [(node, operation_of(node), node.args, expiring[node]) for node in nodes]
 
-    def run(
-        self,
-        values: dict[Node, Any],
-        indices: Array,
-        given: Mapping[str, Any],
-        pieces: dict[Node, list[Any]],
-    ) -> None:
-        for node, expiring in self.expiring.items():
-            op = node.op
-            if op in _ELEMENTWISE:
-                values[node] = _ELEMENTWISE[op](*[values[arg] for arg in node.args])
-            elif op in _TYPED:
-                values[node] = _TYPED[op](node, *[values[arg] for arg in node.args])
-            elif op == "index":
-                values[node] = indices
-            elif op in ("input", "parameter"):
-                values[node] = _read(node, given)
-            elif node in self.arms:
-                values[node] = self._run_arm(node, values, indices, given, pieces)
+    def run(self, values: dict[Node, Any], rows: _Rows) -> None:
+        value_of = values.__getitem__
+        for node, operation, args, expiring in self._steps:
+            if operation:
+                values[node] = operation(*map(value_of, args))
+            elif node in self._arms:
+                values[node] = self._run_arm(node, values, rows)
             else:
-                args = [_spread(values[arg], indices) for arg in node.args]
-                if op == "call":
-                    values[node] = run_call(node.literal, args)
-                else:
-                    pieces[node].append(SINKS[op][0](node, indices, *args))
+                spread = [rows.spread(values[arg]) for arg in args]
+                values[node] = ON_ROWS[node.primitive](node, rows, *spread)
             for done in expiring:
-                values.pop(done, None)
+                del values[done]
 
-    def _run_arm(
-        self,
-        node: Node,
-        values: dict[Node, Any],
-        indices: Array,
-        given: Mapping[str, Any],
-        pieces: dict[Node, list[Any]],
-    ) -> list[Any]:
+    def _run_arm(self, node: Node, values: dict[Node, Any], rows: _Rows) -> list[Any]:
         condition, *results = (values[arg] for arg in usual_args(node))
         if not condition.any():
             return results
         chosen = slice(None) if condition.all() else np.flatnonzero(condition)
-        arm = self.arms[node]
+        arm = self._arms[node]
         inner = {name: _take(values[name], chosen) for name in arm.borrowed}
-        taken = {name: _take(value, chosen) for name, value in given.items()}
-        arm.run(inner, indices[chosen], taken, pieces)
-        results = [np.array(_spread(result, indices)) for result in results]
+        given = {name: _take(value, chosen) for name, value in rows.given.items()}
+        arm.run(inner, _Rows(rows.indices[chosen], given, rows.pieces))
+        results = [np.array(rows.spread(result)) for result in results]
         for result, rare in zip(results, rare_args(node), strict=False):
             result[chosen] = inner[rare]
         return results
-
-
-def _read(node: Node, given: Mapping[str, Any]) -> Any:
-    if node.op == "parameter":
-        return np.int64(given[node.literal])
-    name, part = node.literal
-    if part is None:
-        return given[name]
-    return np.ascontiguousarray(given[name].imag if part else given[name].real)
 
 
 def _take(value: Any, chosen: Array | slice) -> Any:
@@ -130,48 +120,29 @@ def _take(value: Any, chosen: Array | slice) -> Any:
     return value[chosen] if np.size(value) > 1 else value
 
 
-def _spread(value: Any, indices: Array) -> Any:
-    """A value as one element a row: constants are held as scalars."""
-    return value if value.shape == indices.shape else np.broadcast_to(value, indices.shape)
+def _input(node: Node, rows: _Rows) -> Any:
+    values = rows.given[node.literal.name]
+    if node.literal.part is None:
+        return values
+    return np.ascontiguousarray(values.imag if node.literal.part else values.real)
 
 
-def _shift_zeros_in(value: Any, count: Any) -> Any:
-    unsigned = f"u{value.dtype.itemsize}"
-    return (value.view(unsigned) >> count.view(unsigned)).view(value.dtype)
+def _library_call(node: Node, rows: _Rows, *args: Array) -> tuple[Array, ...]:
+    from cplxdiag.engines.library import call_on_arrays
+
+    return call_on_arrays(node.literal, *args)
 
 
-_ELEMENTWISE: dict[str, Callable[..., Any]] = {
-    "add": np.add,
-    "sub": np.subtract,
-    "mul": np.multiply,
-    "div": np.divide,
-    "neg": np.negative,
-    "abs": np.abs,
-    "sqrt": np.sqrt,
-    "fma": fma,
-    "copysign": np.copysign,
-    "rint": np.rint,
-    "min": np.minimum,
-    "max": np.maximum,
-    "lt": np.less,
-    "le": np.less_equal,
-    "gt": np.greater,
-    "ge": np.greater_equal,
-    "eq": np.equal,
-    "ne": np.not_equal,
-    "and": np.bitwise_and,
-    "or": np.bitwise_or,
-    "xor": np.bitwise_xor,
-    "not": np.logical_not,
-    "shl": np.left_shift,
-    "shr": _shift_zeros_in,
-    "sar": np.right_shift,
-    "where": np.where,
-}
+def _keep(sink: Node, rows: _Rows, *args: Array) -> None:
+    rows.pieces[sink].append(COLLECTORS[sink.primitive].piece(rows.indices, *args))
 
-_TYPED: dict[str, Callable[..., Any]] = {
-    "const": lambda node: DTYPES[node.type].type(node.literal),
-    "convert": lambda node, value: value.astype(DTYPES[node.type]),
-    "bitcast": lambda node, value: value.view(DTYPES[node.type]),
-    "pick": lambda node, results: results[node.literal],
+
+# The primitives that need to know the rows. Their operands come with one element a row.
+ON_ROWS: dict[Primitive, Callable[..., Any]] = {
+    Primitive.INPUT: _input,
+    Primitive.PARAMETER: lambda node, rows: np.int64(rows.given[node.literal]),
+    Primitive.ROW_INDEX: lambda node, rows: rows.indices,
+    Primitive.CALL: _library_call,
+    Primitive.LIVE_CALL: lambda node, rows, *args: node.literal(*args),
+    **dict.fromkeys(COLLECTORS, cast(Callable[..., Any], _keep)),
 }

@@ -1,13 +1,14 @@
 """The sinks on NumPy arrays."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cplxdiag.engines.protocol import DTYPES
 from cplxdiag.formats.arrays import Array, joined
 from cplxdiag.graph.nodes import Node
+from cplxdiag.graph.primitives import Primitive
 
 
 def _concatenated(nodes: Sequence[Node], pieces: list[Sequence[Array]]) -> list[Array]:
@@ -23,13 +24,13 @@ def _finish_store(sink: Node, pieces: list[Sequence[Array]]) -> Array:
 
 
 def _finish_tally(sink: Node, pieces: list[Array]) -> Array:
-    total = np.zeros(sink.literal[1], np.int64)
+    total = np.zeros(sink.literal.size, np.int64)
     for counts in pieces:
         total[1 : len(counts)] += counts[1:]
     return total
 
 
-def _peak_of(sink: Node, indices: Array, values: Array) -> tuple[int, int]:
+def _peak_of(indices: Array, values: Array) -> tuple[int, int]:
     place = values.argmax()
     return int(values[place]), int(indices[place])
 
@@ -38,7 +39,7 @@ def _finish_peak(sink: Node, pieces: list[tuple[int, int]]) -> tuple[int, int] |
     return max((piece for piece in pieces if piece[0] >= 0), key=lambda p: p[0], default=None)
 
 
-def _count_of(sink: Node, indices: Array, condition: Array) -> tuple[int, int]:
+def _count_of(indices: Array, condition: Array) -> tuple[int, int]:
     return int(np.count_nonzero(condition)), int(indices[condition.argmax()])
 
 
@@ -47,14 +48,20 @@ def _finish_count(sink: Node, pieces: list[tuple[int, int]]) -> tuple[int, int] 
     return (sum(number for number, _ in found), found[0][1]) if found else None
 
 
-# For each sink: what to keep of one block, and how to join those pieces.
-SINKS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
-    "store": (lambda sink, indices, *columns: columns, _finish_store),
-    "collect": (
-        lambda sink, indices, *columns: columns,
+class Collector(NamedTuple):
+    """What to keep of one block, and how to join those pieces."""
+
+    piece: Callable[..., Any]
+    join: Callable[..., Any]
+
+
+COLLECTORS = {
+    Primitive.STORE: Collector(lambda indices, *columns: columns, _finish_store),
+    Primitive.COLLECT: Collector(
+        lambda indices, *columns: columns,
         lambda sink, pieces: _concatenated(sink.args, pieces),
     ),
-    "tally": (lambda sink, indices, keys: np.bincount(keys), _finish_tally),
-    "peak": (_peak_of, _finish_peak),
-    "count": (_count_of, _finish_count),
+    Primitive.TALLY: Collector(lambda indices, keys: np.bincount(keys), _finish_tally),
+    Primitive.PEAK: Collector(_peak_of, _finish_peak),
+    Primitive.COUNT: Collector(_count_of, _finish_count),
 }

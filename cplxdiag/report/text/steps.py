@@ -4,7 +4,8 @@ import math
 
 from cplxdiag.diagnose.case import Case, Outcome
 from cplxdiag.diagnose.exact_steps import step_text
-from cplxdiag.formats.digits import real_text
+from cplxdiag.emit.plain import plain_text
+from cplxdiag.formats.floats import Format
 from cplxdiag.report.text.document import Document, Grid, Heading, Paragraph, Row, Styled, Words
 from cplxdiag.report.wording.phrases import listed, marked
 
@@ -32,8 +33,13 @@ def _steps(outcome: Outcome) -> Grid:
     rows = []
     for step in outcome.steps or ():
         style = "bold red" if step.blamed else _EVENT_STYLES.get(step.event, "yellow")
-        digits = math.ceil(step.fmt.precision * math.log10(2)) + 1
-        cells: list[Words] = [f"{step.name} = {step.expression}", real_text(step.value, step.fmt)]
+        precision = step.type.precision if isinstance(step.type, Format) else step.type.bits
+        digits = math.ceil(precision * math.log10(2)) + 1
+        source = f"  ({step.source})" if step.source else ""
+        cells: list[Words] = [
+            f"{step.name} = {step.expression}{source}",
+            plain_text(step.value, step.type),
+        ]
         cells.append(cells[1] if step.exact == step.value else step_text(step.exact, digits))
         cells.append(Styled(step.event + " <==" * step.blamed, style))
         rows.append(Row(cells))

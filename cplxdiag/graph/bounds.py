@@ -1,0 +1,37 @@
+"""What can be said of a node's value without running it."""
+
+import math
+from collections.abc import Sequence
+
+from cplxdiag.formats.floats import BINARY64
+from cplxdiag.graph.nodes import Node, walk
+from cplxdiag.graph.primitives import Primitive
+
+# Sums below this fit an int, and do not overflow even in binary16.
+_SMALL = 60_000
+
+
+def small_exponents(roots: Sequence[Node]) -> set[Node]:
+    """The nodes that are sure to be finite and small: sums and choices of logb and constants."""
+    bounds: dict[Node, float] = {}
+    for node in walk(roots):
+        match node.primitive:
+            case Primitive.CONSTANT:
+                bound = abs(node.literal)
+            case Primitive.LOGB:
+                bound = -BINARY64.etiny
+            case Primitive.WHERE:
+                bound = max(bounds[node.operand("then")], bounds[node.operand("otherwise")])
+            case (
+                Primitive.ADD
+                | Primitive.SUB
+                | Primitive.NEG
+                | Primitive.STEP
+                | Primitive.FLUSH
+                | Primitive.ROUND_HALF
+            ):
+                bound = sum(bounds[arg] for arg in node.args)
+            case _:
+                bound = math.inf
+        bounds[node] = bound if bound < _SMALL else math.inf
+    return {node for node, bound in bounds.items() if bound < _SMALL}
