@@ -28,9 +28,11 @@ from cplxdiag.graph.sinks import store
 from cplxdiag.graph.values import Complex, Real, constant
 from cplxdiag.inputs.ranges import Span
 from cplxdiag.ops.definition import Op
+from cplxdiag.ops.landmarks import Landmarks
 from cplxdiag.sweep.domain import Domain, OperandDomain
 from cplxdiag.sweep.sampling.cancellation import cancelling
 from cplxdiag.sweep.sampling.draws import KEY, Draws, stream_key
+from cplxdiag.sweep.sampling.landmarks import moderate_exponent, near_landmark
 
 DISTRIBUTIONS = ("unit", "wide", "cancel", "edge")
 EXHAUSTIVE = "exhaustive"
@@ -91,7 +93,32 @@ def _parts(op: Op, domain: Domain, distribution: str) -> tuple[Real, ...]:
     if distribution == "cancel":
         moved = cancelling(op, domain, [z.to(BINARY64) for z in operands], draws)
         operands = list(map(_within_span, moved, operands, domain))
+    if distribution == "edge":
+        operands = [_or_landmark(op, *pair, draws) for pair in zip(operands, domain, strict=True)]
+    if distribution not in ("unit", EXHAUSTIVE):
+        operands = [_moderated(op, operands, place, domain, draws) for place in range(len(domain))]
     return tuple(part for z in operands for part in z)
+
+
+def _or_landmark(op: Op, z: Complex, operand: OperandDomain, draws: Draws) -> Complex:
+    """One row in four goes to the op's own landmarks."""
+    if not (operand.name in op.landmarks and operand.free_parts):
+        return z
+    near = near_landmark(op.landmarks[operand.name], operand, draws, extreme=True)
+    return where(draws.below(4) == 0, _within_span(near, z, operand), z)
+
+
+def _moderated(
+    op: Op, operands: Sequence[Complex], place: int, domain: Domain, draws: Draws
+) -> Complex:
+    """One operand, made smaller if it is an exponent that takes the result out of range."""
+    operand = domain[place]
+    base = op.landmarks.get(operand.name, Landmarks()).base
+    if base is None or not operand.free_parts:
+        return operands[place]
+    exponent = operands[place].to(BINARY64)
+    raised = operands[op.operands.index(base)] if isinstance(base, str) else exponent.like(base)
+    return _constrained(moderate_exponent(exponent, raised.to(BINARY64), operand, draws), operand)
 
 
 def _constrained(z: Complex, operand: OperandDomain) -> Complex:
@@ -115,9 +142,9 @@ def _wide(draws: Draws, operand: OperandDomain) -> Real:
 
 
 def _edge(draws: Draws, operand: OperandDomain) -> Real:
-    """A landmark of the format. One in four is moved up to a binade towards zero."""
+    """A special value of the format. One in four is moved up to a binade towards zero."""
     fmt, span = operand.fmt, operand.span
-    magnitudes = [value for value in _landmarks(fmt) if span.holds(value)]
+    magnitudes = [value for value in _special_values(fmt) if span.holds(value)]
     if span != Span():
         magnitudes += [*span.finite(fmt)] * 4
     else:
@@ -130,7 +157,7 @@ def _edge(draws: Draws, operand: OperandDomain) -> Real:
     return where(isnan(value), math.nan, copysign(value, unit))  # text cannot give a NaN a sign
 
 
-def _landmarks(fmt: Format) -> list[float]:
+def _special_values(fmt: Format) -> list[float]:
     tiny, normal, largest = fmt.smallest, fmt.smallest_normal, fmt.largest
     limits = [tiny, 3 * tiny, normal - tiny, normal, 1 / normal, largest / 2, largest]
     roots = [math.sqrt(limit) for limit in (tiny, normal, largest / 2, largest)]
