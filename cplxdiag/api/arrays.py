@@ -1,5 +1,7 @@
 """Results, references and errors for scalars or arrays that broadcast."""
 
+import math
+import warnings
 from collections.abc import Sequence
 from typing import NamedTuple, Unpack
 
@@ -11,75 +13,132 @@ from cplxdiag.api.options import (
     Modes,
     Options,
     check_keywords,
+    dtype_choosers,
     models_from,
     named_format,
     setting_from,
+    unused_mode_notes,
     with_defaults,
 )
-from cplxdiag.backends.registry import backend_named
+from cplxdiag.backends.registry import BACKENDS, backend_named, usable
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.errors import InputError
 from cplxdiag.formats.arrays import Array
-from cplxdiag.inputs.arrays import format_of_arrays, rounded_array
+from cplxdiag.formats.environment import default_environment
+from cplxdiag.formats.floats import BINARY64
+from cplxdiag.inputs.arrays import rounded_array, typed_format
 from cplxdiag.ops.registry import op_named
 from cplxdiag.ops.setting import Setting
 from cplxdiag.reference import batch
 
 __all__ = ["correctly_rounded", "emulate", "ulp_error"]
 
+# `emulate` takes the first of these that has the op, and failing that the first in the catalogue.
+_PREFERRED_BACKENDS = ("default", "torch-scalar")
+# A warning points at the user's line, which is outside the call and the decorator around it.
+_CALLER = 4
 
-class Flattened(NamedTuple):
+
+class Elements(NamedTuple):
+    """The elements of a call's arrays that no mask hides, in flat arrays."""
+
     setting: Setting
     shape: tuple[int, ...]
     operands: list[Array]
-    observed: Array | None
+    # Empty if the call takes no results.
+    observed: Array
+    # Of the whole shape, if any of the arrays was a masked array.
+    mask: Array | None
+
+    def shaped(self, values: Array) -> Array:
+        """A value for each element, in the shape and under the mask that were given."""
+        if self.mask is None:
+            return values.reshape(self.shape)
+        whole = np.ma.masked_array(np.full(self.shape, np.nan, values.dtype), self.mask)
+        whole.data[~self.mask] = values
+        return whole
+
+    def index_of(self, row: int) -> list[int]:
+        place = row if self.mask is None else np.flatnonzero(~self.mask)[row]
+        return [int(index) for index in np.unravel_index(place, self.shape)]
 
 
-def flattened(
-    op: str, operands: Sequence[ArrayLike], modes: Modes, observed: ArrayLike | None = None
-) -> Flattened:
+def elements(
+    op: str, operands: Sequence[ArrayLike], modes: Modes, *observed: ArrayLike
+) -> Elements:
     check_keywords(modes, Modes)
-    operands = with_defaults(op_named(op), operands)
-    fmt = named_format(modes.get("dtype"))
-    if not fmt:
-        # Python scalars have no dtype of their own, so results that do have one decide.
-        typed = [z for z in operands if type(z) not in (int, float, complex)]
-        fmt = format_of_arrays(*(operands if typed or observed is None else [observed]))
+    if any(results is None for results in observed):
+        raise InputError("observed must be the results to check, but it is None.")
+    given = [*with_defaults(op_named(op), operands), *observed]
+    choosers = dtype_choosers(op_named(op), operands, modes)
+    fmt = named_format(modes.get("dtype")) or typed_format(choosers, *observed) or BINARY64
     setting = setting_from(op, modes, fmt)
-    formats = setting.operand_formats.items()
-    arrays = [rounded_array(z, own, name) for z, (name, own) in zip(operands, formats, strict=True)]
-    if observed is not None:
-        arrays.append(rounded_array(observed, fmt, "observed"))
+    for note in unused_mode_notes(setting):
+        warnings.warn(note, stacklevel=_CALLER)
+
+    formats = [*setting.operand_formats.items(), ("observed", fmt)]
+    arrays = [rounded_array(z, own, name) for z, (name, own) in zip(given, formats, strict=False)]
+    shape = _common_shape(arrays, has_observed=bool(observed))
+    masks = [np.ma.getmaskarray(z) for z in given if np.ma.isMaskedArray(z)]
+    mask = np.any([np.broadcast_to(each, shape) for each in masks], axis=0) if masks else None
+    whole = [np.broadcast_to(array, shape) for array in arrays]
+    flat = [array.ravel() if mask is None else array[~mask] for array in whole]
+    results = flat.pop() if observed else np.empty(0)
+    return Elements(setting, shape, flat, results, mask)
+
+
+def _common_shape(arrays: Sequence[Array], has_observed: bool) -> tuple[int, ...]:
+    shapes = ", ".join(str(array.shape) for array in arrays)
     try:
         shape = np.broadcast_shapes(*(array.shape for array in arrays))
     except ValueError:
-        shapes = ", ".join(str(array.shape) for array in arrays)
         raise InputError(f"the shapes {shapes} do not broadcast together.") from None
-    flat = [np.broadcast_to(array, shape).ravel() for array in arrays]
-    return Flattened(setting, shape, flat[: len(operands)], None if observed is None else flat[-1])
+    is_outer_product = math.prod(shape) > max(array.size for array in arrays)
+    if has_observed and arrays[-1].size > 1 and is_outer_product:
+        raise InputError(
+            f"the shapes {shapes} broadcast to {shape}, which pairs each result with the operands "
+            "of others. Give observed the shape of the operation's result."
+        )
+    return shape
 
 
+@default_environment()
 def emulate(
-    op: str, *operands: ArrayLike, backend: Code = "default", **modes: Unpack[Modes]
+    op: str, *operands: ArrayLike, backend: Code | None = None, **modes: Unpack[Modes]
 ) -> Array:
     """One backend's results, bit for bit. `backend` is a name, or a formula of your own."""
-    setting, shape, flat, _ = flattened(op, operands, modes)
-    own = not isinstance(backend, str) or ":" in backend
-    options: Options = (
-        {"formulas": [backend]} if own else {"backends": backend_named(str(backend)).name}
-    )
-    model = models_from(setting, options, (), setting.has_complex_alpha(flat))[-1]
-    return emulated(setting, [model], flat)[0].reshape(shape)
+    given = elements(op, operands, modes)
+    setting, complex_alpha = given.setting, given.setting.has_complex_alpha(given.operands)
+    options: Options
+    if backend is None:
+        ranked = [*map(backend_named, _PREFERRED_BACKENDS), *BACKENDS.values()]
+        options = {"backends": [first.name for first in usable(ranked, setting, complex_alpha)[:1]]}
+    elif isinstance(backend, str) and ":" not in backend:
+        options = {"backends": backend_named(backend).name}
+    else:
+        options = {"formulas": [backend]}
+    model = models_from(setting, options, (), complex_alpha)[-1]
+    return given.shaped(emulated(setting, [model], given.operands)[0])
 
 
+@default_environment()
 def correctly_rounded(op: str, *operands: ArrayLike, **modes: Unpack[Modes]) -> Array:
     """The exact results, each part rounded once. NaN where no standard defines the result."""
-    setting, shape, flat, _ = flattened(op, operands, modes)
-    return batch.references(setting, flat).reshape(shape)
+    given = elements(op, operands, modes)
+    _warn_of_formula_modes(given.setting)
+    return given.shaped(batch.references(given.setting, given.operands))
 
 
+@default_environment()
 def ulp_error(op: str, *operands: ArrayLike, observed: ArrayLike, **modes: Unpack[Modes]) -> Array:
     """The larger of each result's two errors in ulps. NaN where no standard defines the result."""
-    setting, shape, flat, results = flattened(op, operands, modes, observed)
-    assert results is not None
-    return batch.ulp_errors(setting, flat, results).reshape(shape)
+    given = elements(op, operands, modes, observed)
+    _warn_of_formula_modes(given.setting)
+    return given.shaped(batch.ulp_errors(given.setting, given.operands, given.observed))
+
+
+def _warn_of_formula_modes(setting: Setting) -> None:
+    for mode in ("ftz", "opmath"):
+        if mode in setting.modes:
+            note = f"{mode} is not used: it changes how a backend computes, never the reference."
+            warnings.warn(note, stacklevel=_CALLER)

@@ -28,13 +28,17 @@ class Modes(TypedDict, total=False):
 
 class Options(Modes, total=False):
     backends: str | Sequence[str]
-    formulas: Sequence[Code]
-    live: Code | None
+    formulas: Code | Sequence[Code]
+    live: Code | Sequence[Code] | None
 
 
 def check_keywords(given: Modes, known: type[Modes]) -> None:
     for name in given.keys() - known.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument '{name}'")
+        from difflib import get_close_matches
+
+        nearest = get_close_matches(name, known.__annotations__, n=1)
+        hint = f". Did you mean '{nearest[0]}'?" if nearest else ""
+        raise TypeError(f"unexpected keyword argument '{name}'{hint}")
 
 
 def named_format(dtype: Any) -> Format | None:
@@ -52,17 +56,35 @@ def setting_from(op: str, modes: Modes, own_format: Format) -> Setting:
     return Setting(op_named(op), fmt, *flags).checked()
 
 
+def dtype_choosers(op: Op, operands: Sequence[Any], modes: Modes) -> list[Any]:
+    """The operands whose types choose the dtype: all but a host scalar, which keeps its own."""
+    scalar = op.scalar_operand if modes.get("scalar") else None
+    return [z for name, z in zip(op.operands, operands, strict=False) if name != scalar]
+
+
+def unused_mode_notes(setting: Setting) -> list[str]:
+    if not setting.scalar or setting.fmt is not setting.fmt.carrier:
+        return []
+    return [
+        f"The scalar mode changes nothing in {setting.fmt.dtype}: "
+        f"it keeps {setting.op.scalar_operand} from being rounded to complex32."
+    ]
+
+
 def own_backends(setting: Setting, options: Options) -> list[Backend]:
     own: list[Backend] = []
-    for given in dict.fromkeys(options.get("formulas", ())):
+    formulas = options.get("formulas") or ()
+    if isinstance(formulas, str) or callable(formulas):
+        formulas = [formulas]
+    for given in dict.fromkeys(formulas):
         from cplxdiag.kernels.python import own_formula
 
         taken = {*BACKENDS, *(backend.name for backend in own), *setting.op.operands, *_RESERVED}
         own.append(own_formula(given, setting.op, taken))
     if live := options.get("live"):
-        from cplxdiag.kernels.live import live_backend
+        from cplxdiag.kernels.live import live_backends
 
-        own.append(live_backend(live, setting))
+        own += live_backends(live, setting)
     return own
 
 
@@ -97,6 +119,8 @@ def number(given: Any, fmt: Format, name: str) -> complex:
         return parse_complex(given.strip(), fmt)
     from cplxdiag.inputs.arrays import rounded_array
 
+    if hasattr(given, "filled") and given.mask.any():
+        raise InputError(f"{name} is masked, so it has no value.")
     array = rounded_array(given, fmt, name)
     if array.size != 1:
         raise InputError(f"{name} must be one number, but it has shape {array.shape}.")

@@ -15,7 +15,7 @@ from cplxdiag.cli.options import (
     op_option,
     together,
 )
-from cplxdiag.cli.output import LimitExceeded, write, write_document, write_records
+from cplxdiag.cli.output import LimitExceeded, write_result
 
 _case_options = together(
     backend_options,
@@ -71,7 +71,7 @@ def compare(op: str, path: str | None, **options: Any) -> None:
         _one_case(op, grouped=True, **options)
         return
     for name in ("operands", "explain", "observed", "emit"):
-        if options.pop(name):
+        if options.pop(name) not in (None, False, ()):
             what = "an operand" if name == "operands" else f"--{name}"
             raise click.UsageError(f"{what} is for a single case, and does not go with --input.")
     many_cases(op, path, **options)
@@ -95,20 +95,10 @@ def _one_case(
     from cplxdiag.report.wording.gate import case_offence
 
     limits, form = Limits(max_ulp, max_rel_u).checked(), chosen_format(form, as_json, emit)
+    if emit and (options["explain"] or options["observed"] is not None):
+        raise click.UsageError("--emit prints only code, so --explain and --observed do not apply.")
     unasked = ["all"] if grouped else [backend.name for backend in DEFAULT_BACKENDS]
     case = compare(op, *operands, backends=backends or unasked, **options)
-    if form in ("table", "markdown"):
-        from cplxdiag.report.text.case import case_document
-
-        write_document(case_document(case, grouped), form)
-    elif form == "c":
-        from cplxdiag.report.c_program import c_program
-
-        write([c_program(case)])
-    else:
-        from cplxdiag.report.csv import case_rows
-        from cplxdiag.report.json.case import case_json
-
-        write_records(case_rows(case_json(case)) if form == "csv" else [case_json(case)], form)
+    write_result(case, form, grouped=grouped)
     if offence := case_offence(case, limits, backends_named=bool(backends)):
         raise LimitExceeded(offence)

@@ -11,6 +11,7 @@ from cplxdiag.diagnose.explain import Cause, Step, explain
 from cplxdiag.diagnose.results import results_of
 from cplxdiag.engines.trace import node_values
 from cplxdiag.formats.digits import exact_text, hex_text
+from cplxdiag.formats.environment import default_environment
 from cplxdiag.formats.floats import Format
 from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.oracle.exact import Exact, reference_of
@@ -39,7 +40,10 @@ class Case(NamedTuple):
     reference: complex
     outcomes: list[Outcome]
     observation: "Observation | None" = None
+    # On how the input was taken, such as a pasted type that was overridden.
+    notes: Sequence[str] = ()
 
+    @default_environment()
     def groups(self) -> list[list[Outcome]]:
         """Outcomes with equal bits together, best first."""
         groups: dict[str, list[Outcome]] = {}

@@ -1,5 +1,6 @@
 """Arrays of any numeric dtype, rounded once to a format."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,20 @@ _PYTHON_SCALARS = (int, float, complex)
 
 def format_of_arrays(*values: ArrayLike) -> Format:
     """The format that NumPy would compute in, or binary64 for integers and Python scalars."""
-    dtypes = [
-        type(value)() if type(value) in _PYTHON_SCALARS else _numbers(value, "an operand").dtype
-        for value in values
-    ]
+    dtypes = [_promoting_as(value) for value in values]
+    if any(_dtype_name(value) == "complex32" for value in values):
+        # NumPy has no complex32, so it would widen that to complex64 beside Python's 1j.
+        dtypes = [0.0 if isinstance(dtype, complex) else dtype for dtype in dtypes]
     promoted = np.result_type(0, *dtypes).name
     return {"float16": BINARY16, "float32": BINARY32, "complex64": BINARY32}.get(promoted, BINARY64)
+
+
+def typed_format(operands: Sequence[ArrayLike], observed: ArrayLike | None = None) -> Format | None:
+    """The operands' format or, if they are all Python scalars, which have none, the results'."""
+    for values in (operands, [] if observed is None else [observed]):
+        if any(type(value) not in _PYTHON_SCALARS for value in values):
+            return format_of_arrays(*values)
+    return None
 
 
 def rounded_array(values: ArrayLike, fmt: Format, name: str) -> NDArray[Any]:
@@ -48,10 +57,35 @@ def check_dtype(dtype: np.dtype[Any], name: str) -> None:
         )
 
 
+def _dtype_name(values: Any) -> str:
+    return str(getattr(values, "dtype", "")).rpartition(".")[2]
+
+
+def _promoting_as(values: Any) -> Any:
+    """What stands for the values in NumPy's type promotion."""
+    if type(values) in _PYTHON_SCALARS:
+        return type(values)()
+    if _dtype_name(values) == "complex32":
+        return np.float16
+    return _numbers(values, "an operand").dtype
+
+
+def _for_numpy(values: Any) -> Any:
+    """The same numbers, in a form that np.asarray reads rightly."""
+    if hasattr(values, "resolve_conj"):  # a PyTorch tensor
+        if _dtype_name(values) in ("complex32", "bfloat16"):
+            values = values.cfloat() if values.is_complex() else values.float()
+        return values.numpy(force=True)
+    if _dtype_name(values) == "bfloat16":  # as JAX has
+        return np.asarray(values).astype(np.float32)
+    # What a mask hides may be out of range, and its callers leave it out.
+    return values.filled(0) if hasattr(values, "filled") else values
+
+
 def _numbers(values: ArrayLike, name: str) -> NDArray[Any]:
     try:
-        array = np.asarray(values)
-    except (TypeError, ValueError) as error:
+        array = np.asarray(_for_numpy(values))
+    except (TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"{name} is not an array of numbers: {error}") from None
     # NumPy keeps integers beyond 64 bits as objects.
     if array.dtype != object or not all(isinstance(item, _PYTHON_SCALARS) for item in array.flat):

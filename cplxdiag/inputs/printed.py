@@ -1,83 +1,122 @@
-"""A pasted result, with the precision at which it was printed."""
+"""A pasted result, and the floats that a program could have printed in that way."""
 
 import math
 import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from cplxdiag.formats.floats import Format
-from cplxdiag.inputs.literals import Numeral, parse_complex, read_literal
-from cplxdiag.reference.oracle.exact import Part
+import numpy as np
 
-# C and C++ print this many digits and drop the trailing zeros.
+from cplxdiag.formats.digits import hex_text
+from cplxdiag.formats.floats import Format
+from cplxdiag.inputs.literals import Literal, Numeral, parse_complex, read_literal
+
+# %g and C++'s streams print this many digits, and drop the trailing zeros.
 _STREAM_DIGITS = 6
 
 
 class PrintedPart(NamedTuple):
-    """One printed part: it stands for anything within `slack` of `value`."""
+    """The least and the greatest of the floats that print as this part."""
 
-    value: Part
-    slack: Fraction = Fraction(0)
+    low: float
+    high: float
+
+    @property
+    def is_one_float(self) -> bool:
+        return self.low == self.high or math.isnan(self.low)
 
     def covers(self, part: float) -> bool:
-        if not (math.isfinite(part) and math.isfinite(self.value if self.slack == 0 else 0)):
-            return part == self.value or (part != part and self.value != self.value)
-        return abs(Fraction(part) - Fraction(self.value)) <= self.slack
+        return math.isnan(self.low) if math.isnan(part) else self.low <= part <= self.high
 
-    def ends(self, fmt: Format) -> tuple[float, float]:
-        if not self.slack:
-            return fmt.round(self.value), fmt.round(self.value)
-        low, high = (Fraction(self.value) + slack for slack in (-self.slack, self.slack))
-        return max(fmt.round(low), -fmt.largest), min(fmt.round(high), fmt.largest)
+    def nearest(self, target: float) -> float:
+        return min(max(self.low, target), self.high)
 
 
 class PrintedValue(NamedTuple):
     """A value as the user saw it."""
 
+    text: str
+    # The float that is nearest to the digits.
     value: complex
     re: PrintedPart
     im: PrintedPart
     # The digits name one float.
     precise: bool = True
-    # It may be the shortest text that reads back, as Python and Julia print.
+    # It is written as Python and Julia write, who print the shortest text that reads back.
     may_be_shortest: bool = True
+    # The digits are exactly a float, as 0.5 is and 0.1 is not.
+    representable: bool = True
+
+    def covers(self, result: complex) -> bool:
+        return self.re.covers(result.real) and self.im.covers(result.imag)
 
 
 def printed_in_full(value: complex) -> PrintedValue:
     """A value whose bits are known."""
-    return PrintedValue(value, PrintedPart(value.real), PrintedPart(value.imag))
+    real, imag = (PrintedPart(part, part) for part in (value.real, value.imag))
+    return PrintedValue(hex_text(value), value, real, imag)
 
 
 def read_printed(text: str, fmt: Format) -> PrintedValue:
-    literal = read_literal(text)
+    literal, value = read_literal(text), parse_complex(text, fmt)
     numerals = literal.re, literal.im
-    real, imag = (PrintedPart(part.value, _slack(part, literal.pair)) for part in numerals)
     # Arrays and tensors print few decimals, and 1. for a value that is only near 1.
-    from_array = re.search(r"array|tensor|\d\.(?!\d)", text.lower())
-    shortest = not (from_array or literal.pair or any(part.padded for part in numerals))
+    from_array = bool(re.search(r"array|tensor|\d\.(?!\d)", text.lower()))
+    shortest = not (from_array or _has_fixed_precision(text, literal, fmt))
+    longest = max(numeral.digits for numeral in numerals)
     # Only a printer that gives every digit writes so many in one part, and few in the other.
-    round_trips = shortest and max(part.digits for part in numerals) >= fmt.precision * math.log10(
-        2
+    if shortest and longest >= fmt.precision * math.log10(2):
+        return printed_in_full(value)._replace(text=text)
+
+    # Unequal decimals show a printer such as %g, which gave each part the digits of the longer.
+    dropped_zeros = not from_array and literal.re.decimals != literal.im.decimals
+    real, imag = (
+        _floats_near(numeral, _slack(numeral, literal.pair, longest if dropped_zeros else 0), fmt)
+        for numeral in numerals
     )
-    precise = round_trips or all(_names_one_float(part, fmt) for part in (real, imag))
-    return PrintedValue(parse_complex(text, fmt), real, imag, precise, shortest)
+    precise = real.is_one_float and imag.is_one_float
+    representable = (value.real, value.imag) == (literal.re.value, literal.im.value)
+    return PrintedValue(text, value, real, imag, precise, shortest, representable)
 
 
-def _slack(numeral: Numeral, pair: bool) -> Fraction:
+def _has_fixed_precision(text: str, literal: Literal, fmt: Format) -> bool:
+    """Whether the text has a mark of %g, %e or %f that Python and Julia would not have left."""
+    # They write 1.5 and never 1.5e+00, up to the size at which whole numbers lose digits.
+    positional = range(-4, int(fmt.precision * math.log10(2)) + 1)
+    exponents = map(int, re.findall(r"[ed]([+-]\d\d+)", text.lower()))
+    return (
+        literal.pair
+        or literal.re.padded
+        or literal.im.padded
+        or any(exponent in positional for exponent in exponents)
+        or bool(re.search(r"(?<![a-z])i(?![a-z])|(?:inf|nan)i(?![a-z])", text.lower()))
+    )
+
+
+def _slack(numeral: Numeral, pair: bool, digits_printed: int) -> Fraction:
+    """Half a unit in the last place that the printer kept, counting the zeros that it dropped."""
     if numeral.last_place is None or (numeral.value == 0 and not numeral.decimals):
         return Fraction(0)
-    place = numeral.last_place
-    if not numeral.decimals or (pair and not numeral.padded):
-        place -= max(_STREAM_DIGITS - numeral.digits, 0)
-    return Fraction(10) ** place / 2
+    if pair or not numeral.decimals:
+        digits_printed = max(digits_printed, _STREAM_DIGITS)
+    dropped = 0 if numeral.padded or not numeral.value else max(digits_printed - numeral.digits, 0)
+    return Fraction(10) ** (numeral.last_place - dropped) / 2
 
 
-def _names_one_float(part: PrintedPart, fmt: Format) -> bool:
-    low, high = part.ends(fmt)
-    if not part.slack:
-        return True
-    # The floats at the ends may lie just outside what the digits cover.
-    return (
-        fmt.ordinal(high) - fmt.ordinal(low) + 1 - (not part.covers(low)) - (not part.covers(high))
-        <= 1
-    )
+def _floats_near(numeral: Numeral, slack: Fraction, fmt: Format) -> PrintedPart:
+    nearest = fmt.round(numeral.value)
+    if not slack:
+        return PrintedPart(nearest, nearest)
+    low = _first_float_from(Fraction(numeral.value) - slack, fmt)
+    high = -_first_float_from(-Fraction(numeral.value) - slack, fmt)
+    # More digits than the format holds may fall between two floats.
+    return PrintedPart(min(low, nearest), max(high, nearest))
+
+
+def _first_float_from(bound: Fraction, fmt: Format) -> float:
+    """The least finite float that is not below the bound; the greatest, if all are."""
+    nearest = min(max(fmt.round(bound), -fmt.largest), fmt.largest)
+    if nearest >= bound:
+        return nearest
+    part = np.dtype(fmt.part_dtype).type
+    return float(np.nextafter(part(nearest), part(fmt.largest)))

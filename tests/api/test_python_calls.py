@@ -1,8 +1,11 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
 import cplxdiag
 from cplxdiag import InputError, correctly_rounded, emulate, ulp_error
+from cplxdiag.ops.registry import OPS
 from cplxdiag.testing import assert_accurate
 from tests.support import DATA, cli
 
@@ -56,6 +59,12 @@ def test_a_function_is_a_backend():
         (lambda: emulate("div", 1e300, 2, dtype="complex64"), "too large"),
         (lambda: correctly_rounded("div", "1", 2), "must hold numbers"),
         (lambda: assert_accurate("div", 1, 2, observed=0.5), "give a limit"),
+        (lambda: ulp_error("div", 1, 2, observed=None), "it is None"),
+        (lambda: ulp_error("log", np.ones(20000), observed=np.ones((20000, 1))), "20000, 20000"),
+        (lambda: assert_accurate("div", [np.nan], 1, observed=0, max_ulp=0), "checked nothing"),
+        (lambda: assert_accurate("div", 1, 2, observed=np.ma.masked, max_ulp=0), "no results"),
+        (lambda: cplxdiag.compare("div", np.ma.masked, 2), "x is masked"),
+        (lambda: cplxdiag.compare("div", np.complex128(1), "2f0"), "types conflict"),
     ],
 )
 def test_bad_input(call, reason):
@@ -63,9 +72,75 @@ def test_bad_input(call, reason):
         call()
 
 
-def test_a_mistyped_keyword_is_not_ignored():
-    with pytest.raises(TypeError, match="dtpye"):
-        cplxdiag.compare("div", 1, 2, dtpye="complex64")
+@pytest.mark.parametrize(
+    "call",
+    [
+        partial(cplxdiag.compare, "div", 1, 2),
+        partial(cplxdiag.compare_file, "div", DATA / "cases" / "baudin-smith.csv"),
+        partial(cplxdiag.run_sweep, samples=1),
+        partial(cplxdiag.describe_backend, "xla"),
+        cplxdiag.list_backends,
+        partial(emulate, "div", 1, 2),
+        partial(correctly_rounded, "div", 1, 2),
+        partial(ulp_error, "div", 1, 2, observed=0.5),
+        partial(assert_accurate, "div", 1, 2, observed=0.5),
+    ],
+)
+def test_a_mistyped_keyword_is_not_ignored(call):
+    with pytest.raises(TypeError, match=r"'dtpye'. Did you mean 'dtype'"):
+        call(dtpye="complex64")
+
+
+@pytest.mark.parametrize(
+    ("call", "warning"),
+    [
+        (lambda: correctly_rounded("div", 1, 2, ftz=True), "ftz is not used"),
+        (lambda: ulp_error("div", 1, 2, observed=np.float32(1), opmath=True), "opmath is not used"),
+        (lambda: emulate("lerp", 1, 2, 0.5, scalar=True), "changes nothing in complex128"),
+    ],
+)
+def test_a_mode_that_changes_nothing_is_named(call, warning):
+    with pytest.warns(UserWarning, match=warning) as caught:
+        call()
+    assert caught[0].filename == __file__
+
+
+def test_emulate_has_a_default_backend_for_every_op():
+    for name, op in OPS.items():
+        operands = [0.5 + 0.25j] * len(op.operands)
+        assert emulate(name, *operands) == pytest.approx(correctly_rounded(name, *operands))
+    assert emulate("div", 1, 1e200) == emulate("div", 1, 1e200, backend="default") == 0
+    assert emulate("log", 1e200) == emulate("log", 1e200, backend="torch-scalar")
+
+
+def test_one_formula_needs_no_list():
+    case = cplxdiag.compare("mul", 2, 3, backends="gcc", formulas=lambda x, y: x)
+    assert [outcome.value for outcome in case.outcomes] == [6, 2]
+
+
+def test_masked_elements_are_not_checked():
+    x = np.ma.masked_array([[2, 1e300], [6, 8]], [[False, True], [False, False]])
+    got = np.ma.masked_array([[1, 0], [99, 4]], [[False, False], [True, False]])
+    options = {"observed": got, "dtype": "complex64"}
+    assert ulp_error("div", x, 2, **options).tolist() == [[0, None], [None, 0]]
+    assert emulate("div", x, 2).tolist() == [[1, None], [3, 4]]
+    assert_accurate("div", x, 2, max_ulp=0, **options)
+    got[1, 1] = 5
+    with pytest.raises(AssertionError, match=r"worst element: \[1, 1\]"):
+        assert_accurate("div", x, 2, max_ulp=0, **options)
+
+
+@pytest.mark.filterwarnings("ignore:ComplexHalf")
+def test_tensors_of_every_kind():
+    torch = pytest.importorskip("torch")
+    x = torch.tensor([1 + 2j, 3 - 1j], requires_grad=True)
+    assert correctly_rounded("mul", x.conj(), x.conj().imag).tolist() == [-2 + 4j, 3 + 1j]
+    assert_accurate("mul", x, x.conj(), observed=x * x.conj(), max_ulp=0)
+    half = x.to(torch.complex32)
+    assert correctly_rounded("div", half, 3 + 0j)[0].real == np.float16(1 / 3)
+    assert correctly_rounded("mul", torch.tensor(0.1, dtype=torch.bfloat16), 1) == 205 / 2048
+    with pytest.raises(InputError, match="not an array of numbers"):
+        emulate("log", x.to("meta"))
 
 
 def test_each_command_renders_one_call():

@@ -41,11 +41,80 @@ def test_the_digits_shown_decide_the_match_and_the_figure(text, match, has_figur
     assert (seen["match"], seen["ulp"] is not None) == (match, has_figure)
 
 
-def test_padded_digits_get_no_figure_even_where_they_match_exactly():
-    seen = observed("49 49 --observed 'tensor(1.0000+0.0000j)'")
-    assert (seen["match"], seen["ulp"]) == ("exact", None)
-    assert "gcc" in seen["matches"]
-    assert "numpy" in seen["print_alike"]
+@pytest.mark.parametrize(
+    "text", ["1+0i", "(1,0)", "1.0000+0.0000j", "1e+00+0e+00j", "tensor(1.+0.j, dtype=complex128)"]
+)
+def test_rounded_digits_are_never_an_exact_match(text):
+    seen = observed(f"49 49 -b numpy,julia,gcc --observed '{text}'")
+    assert (seen["match"], seen["ulp"], seen["status"]) == ("precision", None, None)
+    assert seen["matches"] == ["numpy", "julia", "gcc"]
+    assert seen["print_alike"] == ["numpy", "julia"]
+
+
+def test_text_as_python_writes_it_is_taken_at_its_word():
+    seen = observed("49 49 -b numpy,gcc --observed '(1+0j)'")
+    assert (seen["match"], seen["matches"], seen["status"]) == ("exact", ["gcc"], "correct")
+    assert seen["print_alike"] == ["numpy"]
+
+
+def test_a_neighbour_of_the_nearest_float_prints_the_same():
+    case = "--op mul --dtype complex64 -0.931+0.481j 2.463-0.246j -b zarch,numpy"
+    assert "zarch" in observed(f"{case} --observed '(-2.174727e+00+1.413729e+00i)'")["matches"]
+
+
+PRINTERS = [
+    *["%g%+gi", "%.3g%+.3gi", "%.9g%+.9gi", "%.16g%+.16gi", "%.17g%+.17gi", "(%g,%g)"],
+    *["(%e%+ei)", "%.15e%+.15ei", "%f + %fi", "%.2f%+.2fi", "(%.8E,%.8E)"],
+]
+
+
+@pytest.mark.parametrize("dtype", [np.complex64, np.complex128])
+def test_whatever_prints_a_result_its_backend_matches_and_its_error_is_in_the_bounds(dtype):
+    random = np.random.default_rng(0)
+    options = {"backends": "numpy", "dtype": dtype}
+    for _ in range(12):
+        x, y = (random.normal(size=(2, 2)) * 10.0 ** random.integers(-3, 4, (2, 2))).view(complex)
+        (truth,) = cplxdiag.compare("div", x, y, **options).outcomes
+        texts = [printer % (truth.value.real, truth.value.imag) for printer in PRINTERS]
+        for text in (*texts, str(dtype(truth.value)), repr(np.array([truth.value], dtype))):
+            seen = cplxdiag.compare("div", x, y, observed=text, **options).observation
+            assert (seen.matches, seen.modes) == (["numpy"], ()), text
+            for metric in ("ulp_re", "ulp_im", "rel_u", "status"):
+                best, true, worst = (
+                    getattr(s, metric) for s in (seen.best, truth.score, seen.worst)
+                )
+                assert best <= true <= worst, text
+
+
+@pytest.mark.parametrize(
+    ("limit", "status", "message"),
+    [(4, 1, "ulp of at least 115"), (140, 2, "is between 115 and 167"), (200, 0, "")],
+)
+def test_a_limit_is_decided_by_the_bounds_of_a_short_value(limit, status, message):
+    case = "compare --op tanh --dtype complex64 0.0396193+1.5585054j --observed 23.0373+7.1386j"
+    run = cli(f"{case} --max-ulp {limit}")
+    assert (run.status, message in run.err) == (status, True)
+    if status == 1:
+        assert cli(run.err.partition("Replay: ")[2], "--max-ulp", limit).err == run.err
+
+
+def test_rounded_digits_that_may_hide_a_false_zero_pass_no_limit():
+    assert cli("compare 1e-9 1 --observed 0.0000+0.0000j --max-ulp inf").status == 2
+
+
+@pytest.mark.parametrize(
+    ("command", "tentative"),
+    [
+        ("--op pow '(0x1.47e9c711723f5p+81,0x1.38afd1168e49fp+85)' -12 --observed 0j", True),
+        ("1e300 1e300 --observed nan+nanj", True),
+        ("--dtype complex64 1 1e20 -b default --observed 1e-20", True),
+        ("49 49 --observed 0.9999999999999999", False),
+    ],
+)
+def test_weak_evidence_is_worded_as_a_possibility(command, tentative):
+    assert observed(command)["tentative"] is tentative
+    text = cli(f"compare {command}", columns=1000).out
+    assert ("possib" in text.lower(), "Exact match" in text) == (tentative, not tentative)
 
 
 def test_a_whole_number_is_not_taken_for_a_rounded_fraction():

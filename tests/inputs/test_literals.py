@@ -67,6 +67,15 @@ KIN = [
     ("0x1.7e43c8800759cp+996-infj", 1e300, -inf),
     ("0X1.FP0", 1.9375, 0),
     ("nan+nanj", nan, nan),
+    ("float2(1.0f, 2.0f)", 1, 2),
+    ("half2(1.0h, -2.0h)", 1, -2),
+    ("complex<float>(FLT_MAX, -FLT_MIN)", (2 - 2**-23) * 2**127, -(2**-126)),
+    ("(DBL_EPSILON, std::numeric_limits<double>::denorm_min())", 2**-52, 5e-324),
+    ("mx.array(0j)", 0, 0),
+    ("array(nannanj, dtype=complex64)", nan, nan),
+    ("array([-1nanj], dtype=complex64)", -1, nan),
+    ("tf.Tensor((1+2j), shape=(), dtype=complex64)", 1, 2),
+    ("vec[(1,2)]", 1, 2),
 ]
 
 
@@ -94,6 +103,13 @@ def test_spelling(text, re, im):
         ("tensor([1.+2.j, 3.+4.j])", "exactly one number"),
         ("array((1, 2))", "exactly one number"),
         ("(1,2,3)", "exactly one number"),
+        ("vec[(1,2), (3,4)]", "several numbers"),
+        ("{(1,2),(3,4)}", "several numbers"),
+        ("(1,2) (3,4)", "several numbers"),
+        ("1+2j, 3+4j", "several numbers"),
+        ("1+2j 3+4j", "several numbers"),
+        ("(1j, 2j)", "several numbers"),
+        ("array([(1, 2)])", "several numbers"),
         ("(1j,2)", "must be real"),
         ("0x1.8f", "needs an exponent"),
         ("0x3f800000", "bit pattern"),
@@ -192,6 +208,7 @@ def test_only_round_brackets_make_a_pair():
 
 def test_numbers_are_told_from_options():
     numbers = ["-1+2j", "-.5", "-inf", "-Inf", "-nanj", "-j", "-i", "-im", "-0x1p3", "-1+2k"]
+    numbers += ["-FLT_MAX", "-std::numeric_limits<float>::max()"]
     options = ["-b", "-n", "-n1e6", "-bvsx", "-h", "--json", "--jsno", "-json", "-input", "-", "--"]
     assert [token for token in numbers + options if looks_like_number(token)] == numbers
 
@@ -241,7 +258,9 @@ def test_mutated_text_is_read_alike_by_the_short_cut_and_the_grammar():
     assert read > 1000
 
 
-@pytest.mark.parametrize("piece", ["1", "(", "a.", "a::", "1e", "+", " ", ",dtype=", "0x1", "nan("])
+@pytest.mark.parametrize(
+    "piece", ["1", "(", "a.", "a::", "1e", "+", " ", ",dtype=", "0x1", "nan(", "1j "]
+)
 def test_repetitive_text_is_refused_at_once(piece):
     filler = piece * ((MAX_LENGTH - 20) // 2 // len(piece))
     start = time.process_time()

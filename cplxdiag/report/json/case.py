@@ -22,6 +22,7 @@ def case_json(case: Case) -> Json:
         "exact": dict(zip(("re", "im"), exact_parts(exact, fmt), strict=True))
         if exact and kind == "exact"
         else None,
+        "notes": list(case.notes),
         "results": [_outcome(case, outcome) for outcome in case.outcomes],
         "groups": [
             {
@@ -73,7 +74,9 @@ def _observation(seen: "Observation") -> Json:
     return {
         "value": complex_json(seen.value),
         **(score_json(seen.score) if seen.score else unscored),
+        "bounds": {"best": score_json(seen.best), "worst": score_json(seen.worst)},
         "match": seen.match,
+        "tentative": seen.tentative,
         "matches": seen.matches,
         "modes": list(seen.modes),
         "print_alike": seen.print_alike,

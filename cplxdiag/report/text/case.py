@@ -1,5 +1,7 @@
 """One case, for people."""
 
+from collections.abc import Iterator
+
 from cplxdiag.diagnose.case import Case, exact_parts, floats_apart
 from cplxdiag.formats.digits import real_hex
 from cplxdiag.report.text.cells import footnotes, status_style, status_text, two_parts, value_text
@@ -28,8 +30,9 @@ def case_document(case: Case, grouped: bool) -> Document:
         document += [
             Paragraph(f"{model.name}: {about(model.backend, op)}", "dim") for model in models
         ]
+    document += map(Paragraph, case.notes)
     document += footnotes(case.setting, models, case.operands)
-    document += _live_note(case)
+    document += _live_notes(case)
     document += steps_document(case)
     if case.observation:
         from cplxdiag.report.text.observed import observed_document
@@ -99,12 +102,13 @@ def _groups(case: Case) -> Grid:
     return Grid(("value, backends", *_ERRORS, f"floats {BREAK}apart", "status"), "<>>>><", rows)
 
 
-def _live_note(case: Case) -> Document:
+def _live_notes(case: Case) -> Iterator[Paragraph]:
+    flags = [f"--{mode}" for mode in case.setting.modes if mode != "scalar"]
     for group in case.groups():
         others = [outcome.model.name for outcome in group if not outcome.model.backend.live]
-        if len(others) < len(group):
-            found = (
-                f"the same bits as {listed(others)}" if others else "other bits than all of these"
-            )
-            return [Paragraph(f"On an array of one element, live gives {found}.")]
-    return []
+        found = (
+            f"the same bits as {listed(others)}" if others else "other bits than any formula here"
+        )
+        unused = f" It is called as it is, without {listed(flags)}." if flags else ""
+        for name in (outcome.model.name for outcome in group if outcome.model.backend.live):
+            yield Paragraph(f"On an array of one element, {name} gives {found}.{unused}")

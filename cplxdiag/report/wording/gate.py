@@ -1,5 +1,6 @@
 """Which results a user's limits apply to, and the sentence that names the worst offender."""
 
+import shlex
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,6 +11,7 @@ from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.limits import Limits
 from cplxdiag.reference.status import Score, Status
 from cplxdiag.report.wording.commands import replay
+from cplxdiag.report.wording.phrases import figure
 
 if TYPE_CHECKING:
     from cplxdiag.sweep.statistics.results import Result
@@ -23,13 +25,16 @@ class Checked(NamedTuple):
     value: complex
     score: Score
     row: int | None = None
+    # As it was pasted, if that was rounded. The score is then the least that it can have.
+    text: str | None = None
 
 
-def excess_text(limits: Limits, score: Score) -> str:
+def excess_text(limits: Limits, score: Score, at_least: bool = False) -> str:
     if score.status.is_false:
         return f"{score.status.label}, which exceeds any limit"
     return " and ".join(
-        f"{metric} {getattr(score, metric):.7g} exceeds the limit of {limits.given[metric]:.7g}"
+        f"{metric} {'of at least ' if at_least else ''}{getattr(score, metric):.7g} "
+        f"exceeds the limit of {limits.given[metric]:.7g}"
         for metric in limits.exceeded(score)
     )
 
@@ -37,18 +42,23 @@ def excess_text(limits: Limits, score: Score) -> str:
 def case_offence(case: Case, limits: Limits, backends_named: bool) -> str | None:
     if not limits.given:
         return None
-    results = [Checked(o.model.backend, case.operands, o.value, o.score) for o in case.outcomes]
-    if (seen := case.observation) and seen.score:
-        results.append(Checked(GIVEN, case.operands, seen.value, seen.score))
-    elif seen:
-        raise InputError(
-            "the observed value has too few digits to be held to a limit. Give all of them."
-        )
     if case.exact is None:
         raise _nothing_checked()
+    results = [Checked(o.model.backend, case.operands, o.value, o.score) for o in case.outcomes]
+    if seen := case.observation:
+        rounded_text = None if seen.pinned else seen.text
+        results.append(Checked(GIVEN, case.operands, seen.value, seen.best, text=rounded_text))
     held = _held([result.backend for result in results], backends_named)
-    worst = _worst((result for result in results if result.backend.name in held), limits)
-    return worst and _offence_text(case.setting, limits, worst)
+    if worst := _worst((result for result in results if result.backend.name in held), limits):
+        return _offence_text(case.setting, limits, worst)
+    if seen and (metrics := limits.exceeded(seen.worst)):
+        least, most = (figure(getattr(bound, metrics[0])) for bound in (seen.best, seen.worst))
+        raise InputError(
+            f"the observed value has too few digits to decide: its {metrics[0]} is between "
+            f"{least} and {most}, and the limit is {limits.given[metrics[0]]:.7g}. "
+            "Print all of its digits."
+        )
+    return None
 
 
 def results_offence(
@@ -95,5 +105,9 @@ def _worst(results: Iterable[Checked], limits: Limits) -> Checked | None:
 
 
 def _offence_text(setting: Setting, limits: Limits, worst: Checked) -> str:
-    command = replay(setting, worst.operands, [worst.backend], worst.value)
-    return f"{worst.backend.name}: {excess_text(limits, worst.score)}. Replay: {command}"
+    if worst.text:
+        command = f"{replay(setting, worst.operands, ())} --observed {shlex.quote(worst.text)}"
+    else:
+        command = replay(setting, worst.operands, [worst.backend], worst.value)
+    excess = excess_text(limits, worst.score, at_least=bool(worst.text))
+    return f"{worst.backend.name}: {excess}. Replay: {command}"
