@@ -109,4 +109,4 @@ def test_a_python_condition_and_escape_codes_are_listed_as_text():
 
 def test_a_library_call_with_too_few_operands_is_refused():
     with pytest.raises(cplxdiag.InputError, match=r'libm\("hypot"\) takes 2 values, not 1'):
-        explained(lambda x, y: Complex(libm("hypot", x.re), 0), 1, 2)
+        cplxdiag.emulate("div", 1, 2, backend=lambda x, y: Complex(libm("hypot", x.re), 0))
