@@ -1,0 +1,1 @@
+"""Which products a compiler may have fused, and what that does to the results."""
