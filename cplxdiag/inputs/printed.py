@@ -70,9 +70,12 @@ def read_printed(text: str, fmt: Format) -> PrintedValue:
 
     # Unequal decimals show a printer such as %g, which gave each part the digits of the longer.
     dropped_zeros = not from_array and literal.re.decimals != literal.im.decimals
+    shown = longest if dropped_zeros else 0
+    # A whole number, or a stream's pair, has the usual six, unless the other part shows a %.3g.
+    usual = shown if shown > 1 and not (shortest or literal.pair) else max(shown, _STREAM_DIGITS)
     real, imag = (
-        _floats_near(numeral, _slack(numeral, literal.pair, longest if dropped_zeros else 0), fmt)
-        for numeral in numerals
+        _floats_near(part, _slack(part, usual if literal.pair or not part.decimals else shown), fmt)
+        for part in numerals
     )
     precise = real.is_one_float and imag.is_one_float
     representable = (value.real, value.imag) == (literal.re.value, literal.im.value)
@@ -93,12 +96,10 @@ def _has_fixed_precision(text: str, literal: Literal, fmt: Format) -> bool:
     )
 
 
-def _slack(numeral: Numeral, pair: bool, digits_printed: int) -> Fraction:
+def _slack(numeral: Numeral, digits_printed: int) -> Fraction:
     """Half a unit in the last place that the printer kept, counting the zeros that it dropped."""
     if numeral.last_place is None or (numeral.value == 0 and not numeral.decimals):
         return Fraction(0)
-    if pair or not numeral.decimals:
-        digits_printed = max(digits_printed, _STREAM_DIGITS)
     dropped = 0 if numeral.padded or not numeral.value else max(digits_printed - numeral.digits, 0)
     return Fraction(10) ** (numeral.last_place - dropped) / 2
 

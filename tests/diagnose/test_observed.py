@@ -88,7 +88,7 @@ def test_whatever_prints_a_result_its_backend_matches_and_its_error_is_in_the_bo
 
 @pytest.mark.parametrize(
     ("limit", "status", "message"),
-    [(4, 1, "ulp of at least 115"), (140, 2, "is between 115 and 167"), (200, 0, "")],
+    [(4, 1, "ulp of at least 115"), (140, 2, "is between 115 and 200"), (200, 0, "")],
 )
 def test_a_limit_is_decided_by_the_bounds_of_a_short_value(limit, status, message):
     case = "compare --op tanh --dtype complex64 0.0396193+1.5585054j --observed 23.0373+7.1386j"
@@ -106,7 +106,7 @@ def test_rounded_digits_that_may_hide_a_false_zero_pass_no_limit():
     ("command", "tentative"),
     [
         ("--op pow '(0x1.47e9c711723f5p+81,0x1.38afd1168e49fp+85)' -12 --observed 0j", True),
-        ("1e300 1e300 --observed nan+nanj", True),
+        ("1e300 1e300+1e300j --observed nan+nanj", True),
         ("--dtype complex64 1 1e20 -b default --observed 1e-20", True),
         ("49 49 --observed 0.9999999999999999", False),
     ],

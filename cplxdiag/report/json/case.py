@@ -58,6 +58,7 @@ def _outcome(case: Case, outcome: Outcome) -> Json:
                 "exact": step_text(step.exact, 25),
                 "event": step.event,
                 "blamed": step.blamed,
+                "source": step.source,
             }
             for step in outcome.steps
         ]

@@ -10,10 +10,11 @@ from cplxdiag.errors import InputError
 from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.limits import Limits
 from cplxdiag.reference.status import Score, Status
-from cplxdiag.report.wording.commands import replay
+from cplxdiag.report.wording.commands import array_replay, replay
 from cplxdiag.report.wording.phrases import figure
 
 if TYPE_CHECKING:
+    from cplxdiag.diagnose.live_arrays import LiveArray
     from cplxdiag.sweep.statistics.results import Result
 
 
@@ -25,6 +26,8 @@ class Checked(NamedTuple):
     value: complex
     score: Score
     row: int | None = None
+    # The short array around it, where a live library gives it only there.
+    array: "LiveArray | None" = None
     # As it was pasted, if that was rounded. The score is then the least that it can have.
     text: str | None = None
 
@@ -79,7 +82,7 @@ def worst_offender(
     if all(result.status[Status.UNSPECIFIED] == result.samples for result in held):
         raise _nothing_checked()
     examples = (
-        Checked(result.model.backend, case.operands, case.value, case.score, case.row)
+        Checked(result.model.backend, case.operands, case.value, case.score, case.row, case.array)
         for result in held
         for case in result.examples.values()
     )
@@ -108,6 +111,7 @@ def _offence_text(setting: Setting, limits: Limits, worst: Checked) -> str:
     if worst.text:
         command = f"{replay(setting, worst.operands, ())} --observed {shlex.quote(worst.text)}"
     else:
-        command = replay(setting, worst.operands, [worst.backend], worst.value)
+        in_array = array_replay(setting, worst.backend, worst.array)
+        command = in_array or replay(setting, worst.operands, [worst.backend], worst.value)
     excess = excess_text(limits, worst.score, at_least=bool(worst.text))
     return f"{worst.backend.name}: {excess}. Replay: {command}"
