@@ -4,6 +4,8 @@ from os import PathLike, fspath
 from typing import Unpack
 
 from cplxdiag.api.options import Options, models_from, named_format, setting_from
+from cplxdiag.diagnose.saved_results import check_saved_in_full
+from cplxdiag.formats.environment import default_environment
 from cplxdiag.inputs.tables.rows import read_rows
 from cplxdiag.ops.registry import op_named
 from cplxdiag.sweep.table import Table, TableSummary, summarize_table
@@ -18,9 +20,11 @@ def read_table(op: str, path: str | PathLike[str], **options: Unpack[Options]) -
     rows = read_rows(fspath(path), known.operands, known.defaults, fmt, scalar)
     setting = setting_from(op, options, rows.fmt)
     models = models_from(setting, options, ["all"], setting.has_complex_alpha(rows.operands))
-    return Table(setting, models, rows.operands, rows.observed, rows.lines)
+    check_saved_in_full(setting, rows, dtype_given=fmt is not None)
+    return Table(setting, models, rows.operands, rows.observed, rows.lines, rows.remarks)
 
 
+@default_environment()
 def compare_file(op: str, path: str | PathLike[str], **options: Unpack[Options]) -> TableSummary:
     """A summary of each backend on the rows of a CSV, TSV, .npy or .npz file."""
     return summarize_table(read_table(op, path, **options))

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from cplxdiag.cli.options import (
-    chosen_format,
-)
-from cplxdiag.cli.output import LimitExceeded, write, write_document, write_records
+import click
+
+from cplxdiag.cli.options import chosen_format
+from cplxdiag.cli.output import LimitExceeded, write_result
 
 
 def many_cases(
@@ -19,23 +19,24 @@ def many_cases(
 ) -> None:
     from cplxdiag.api.files import read_table
     from cplxdiag.reference.limits import Limits
-    from cplxdiag.report.json.streams import csv_lines, jsonl_lines
-    from cplxdiag.report.json.table import table_json
-    from cplxdiag.report.text.table import table_document
     from cplxdiag.report.wording.gate import results_offence
+    from cplxdiag.report.wording.remarks import check_no_results_ignored, remark_sentences
     from cplxdiag.sweep.table import summarize_table
 
     limits, form = Limits(max_ulp, max_rel_u).checked(), chosen_format(form, as_json)
+    streamed = form in ("jsonl", "csv")
     table = read_table(op, path, **options)
-    if form in ("jsonl", "csv"):
-        write(csv_lines(table) if form == "csv" else jsonl_lines(table))
-        if not limits.given:
-            return
-    summary = summarize_table(table)
-    if form == "json":
-        write_records([table_json(summary)], form)
-    elif form in ("table", "markdown"):
-        write_document(table_document(summary), form)
-    results = [*summary.results, *filter(None, [summary.observed])]
-    if offence := results_offence(table.setting, results, limits):
+    if limits.given and table.observed is None:
+        check_no_results_ignored(table.remarks)
+    offence = None
+    # The gate may refuse, so it comes before any output.
+    if limits.given or not streamed:
+        summary = summarize_table(table)
+        results = [*summary.results, *filter(None, [summary.observed])]
+        offence = results_offence(table.setting, results, limits, bool(options["backends"]))
+    if streamed:
+        for sentence in remark_sentences(table.remarks):
+            click.echo(sentence, err=True)
+    write_result(table if streamed else summary, form)
+    if offence:
         raise LimitExceeded(offence)

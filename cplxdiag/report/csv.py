@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from cplxdiag.ops.registry import OPS
+from cplxdiag.ops.registry import op_named
 
 Json = dict[str, Any]
 
@@ -24,8 +24,8 @@ def case_rows(case: Json) -> Iterator[Json]:
     """A row for each backend."""
     seen = [{"backend": "observed", **case["observed"]}] if "observed" in case else []
     for result in (*case["results"], *seen):
-        row = {"op": case["op"], "dtype": case["dtype"], "backend": result["backend"]}
-        for name, value in zip(OPS[case["op"]].operands, case["inputs"], strict=True):
+        row = {"op": _as_text(case["op"]), "dtype": case["dtype"], "backend": result["backend"]}
+        for name, value in zip(op_named(case["op"]).operands, case["inputs"], strict=True):
             row |= _parts(name, value)
         row |= _parts("reference", case["reference"]) | _parts("value", result["value"])
         row |= {f"ulp_{part}": (result["ulp"] or {}).get(part) for part in ("re", "im", "max")}
@@ -38,7 +38,8 @@ def case_rows(case: Json) -> Iterator[Json]:
 
 def sweep_rows(sweep: Json) -> Iterator[Json]:
     for result in sweep["results"]:
-        row = {key: sweep[key] for key in ("op", "dtype", "seed", "partial")}
+        row = {"op": _as_text(sweep["op"])}
+        row |= {key: sweep[key] for key in ("dtype", "seed", "partial")}
         row |= {key: result[key] for key in ("backend", "evidence", "dist", "samples")} | result[
             "status"
         ]
@@ -68,5 +69,5 @@ def _parts(name: str, value: Json) -> Json:
 
 
 def _as_text(cell: str) -> str:
-    """A user's file name must not start a spreadsheet formula."""
+    """A user's file name or expression must not start a spreadsheet formula."""
     return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell

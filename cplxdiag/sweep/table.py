@@ -10,6 +10,7 @@ from cplxdiag.diagnose.matching import Match, ranked_matches
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.engines.selection import choose_engine
 from cplxdiag.formats.arrays import Array
+from cplxdiag.inputs.tables.remarks import Remarks
 from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.batch import OBSERVED, ScoreArrays, observed_graph, references, scores
 from cplxdiag.sweep.executors import available_cores, local_pool
@@ -37,6 +38,7 @@ class Table(NamedTuple):
     observed: Array | None = None
     # For a text file, the line of each row.
     lines: Array | None = None
+    remarks: Remarks = Remarks()
 
     @property
     def rows(self) -> int:

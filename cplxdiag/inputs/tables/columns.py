@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from cplxdiag.errors import InputError
@@ -28,66 +29,78 @@ class Signature(NamedTuple):
         return [self.names[:count] for count in range(len(self.required), len(self.names) + 1)]
 
 
+class Role(NamedTuple):
+    """What a column holds: the whole of a value, or its part "re" or "im"."""
+
+    name: str
+    part: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}_{self.part}" if self.part else self.name
+
+
 def title_key(title: str) -> str:
     """A column's title without its case and punctuation: "X Real" and "x.real" are the same."""
-    return re.sub(r"[\s_.:()\[\]#]|(?<=\w)-|(?<=\s)-", "", title.lower())
+    return re.sub(r"[\s_.:()\[\]#%']|(?<=\w)-|(?<=\s)-", "", title.lower())
 
 
-def known_titles(signature: Signature) -> dict[str, str]:
-    """The usual title, such as "x_re", for the key of each title that is understood."""
-    titles = {name: name for name in signature.accepted}
+def role_of(title: str, signature: Signature) -> Role | None:
+    """The exact title comes first, since an expression may have operands named x and X."""
+    roles = _roles(signature)
+    return roles.get(title) or roles.get(title_key(title))
+
+
+@cache
+def _roles(signature: Signature) -> dict[str, Role]:
+    roles = {}
     for part, words in _PARTS.items():
-        for word in words:
-            for name in signature.accepted:
-                titles[name + word] = titles[word + name] = f"{name}_{part}"
-            if len(signature.names) == 1:
-                titles[word] = f"{signature.names[0]}_{part}"
-    return titles
+        for name in signature.accepted:
+            key, role = title_key(name), Role(name, part)
+            roles[key + part[0]] = role  # xr and xi
+            roles |= {title: role for word in words for title in (key + word, word + key)}
+        if len(signature.names) == 1:
+            roles |= dict.fromkeys(words, Role(signature.names[0], part))
+    roles |= {title_key(name): Role(name) for name in signature.accepted}
+    exact = (Role(name, part) for part in (*_PARTS, "") for name in signature.accepted)
+    return roles | {role.title: role for role in exact}
 
 
-def by_name(header: Sequence[str], signature: Signature) -> Columns:
-    known = known_titles(signature)
-    places: dict[str, int] = {}
-    for place, cell in enumerate(header):
-        title = known.get(title_key(cell))
-        if title and places.setdefault(title, place) != place:
-            raise InputError(f"columns {places[title] + 1} and {place + 1} are both {title}")
+def by_name(titles: Sequence[str], signature: Signature, kind: str = "column") -> Columns:
+    """`kind` is what the titles name, for messages."""
+    places: dict[Role, int] = {}
+    for place, title in enumerate(titles):
+        role = role_of(title, signature)
+        if role and places.setdefault(role, place) != place:
+            raise InputError(f"{kind}s {places[role] + 1} and {place + 1} are both {role.title}")
     columns: Columns = {}
     for name in signature.accepted:
-        parts = [f"{name}_re", f"{name}_im"]
-        found = [title for title in (name, *parts) if title in places]
-        if found in ([name], parts):
-            columns[name] = tuple(places[title] for title in found)
+        whole, parts = Role(name), [Role(name, part) for part in _PARTS]
+        found = [role for role in (whole, *parts) if role in places]
+        if found in ([whole], parts):
+            columns[name] = tuple(places[role] for role in found)
         elif found or name in signature.required:
+            present = ", ".join(titles[places[role]] for role in found)
             raise InputError(
-                f"the header needs either a column {name} or columns {' and '.join(parts)}, "
-                f"but has {', '.join(found) or 'neither'}"
+                f"it needs either one {kind} {name} or the two {kind}s {name}_re and {name}_im, "
+                f"but has {present or 'neither'}"
             )
     return columns
 
 
-def by_position(width: int, signature: Signature, all_real: bool) -> Columns:
-    """The one way to read this many columns. Only real columns can be the parts of a number."""
-    layouts = [
+def readings(width: int, signature: Signature, all_real: bool) -> list[Columns]:
+    """Each way to read this many columns by position. Only real ones can be a number's parts."""
+    return [
         {name: tuple(range(size * place, size * (place + 1))) for place, name in enumerate(names)}
         for size in ((1, 2) if all_real else (1,))
         for order in signature.orders
         for names in (order, (*order, OBSERVED))
         if size * len(names) == width
     ]
-    if not layouts:
-        raise InputError(
-            f"there is no header, and {width} column{'s do' if width > 1 else ' does'} not fit "
-            f"the operands {', '.join(signature.names)}. "
-            "Name the columns, and separate them with commas, semicolons or tabs"
-        )
-    if len(layouts) > 1:
-        readings = " or ".join(f"'{_header(layout)}'" for layout in layouts)
-        raise InputError(f"the {width} columns are ambiguous. Add a header: {readings}")
-    return layouts[0]
 
 
-def _header(columns: Columns) -> str:
+def header_of(columns: Columns) -> str:
+    """The header that asks for this reading."""
     return ",".join(
         name if len(places) == 1 else f"{name}_re,{name}_im" for name, places in columns.items()
     )

@@ -1,23 +1,19 @@
 """The layout of a text table, worked out from its first lines."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from cplxdiag.errors import InputError, quoted
-from cplxdiag.inputs.literals import looks_like_number, read_literal
-from cplxdiag.inputs.tables.columns import (
-    Columns,
-    Signature,
-    by_name,
-    by_position,
-    known_titles,
-    title_key,
-)
-from cplxdiag.inputs.tables.records import is_comment, is_number, split, with_decimal_points
+from cplxdiag.inputs.literals import looks_like_number
+from cplxdiag.inputs.tables.columns import Columns, Signature, by_name, role_of
+from cplxdiag.inputs.tables.headerless import by_position, is_numbered_header
+from cplxdiag.inputs.tables.records import delimiter_of, filled, is_comment, is_number, split
 
 HEAD_LINES = 200
-_DELIMITERS = "\t;|,"  # the comma last, since it may be a decimal comma
+_DELIMITERS = ",\t;| "
+
+Lines = dict[int, str]  # by their numbers, from 1
 
 
 class Layout(NamedTuple):
@@ -28,39 +24,63 @@ class Layout(NamedTuple):
     skipped: int  # how many lines come before the rows
 
 
+class _Row(NamedTuple):
+    number: int
+    delimiter: str
+    cells: list[str]
+
+
 def find_layout(head: list[str], signature: Signature) -> Layout:
-    declared = re.match(f'"?sep=([ {_DELIMITERS}])', head[0], re.IGNORECASE) if head else None
-    delimiters = declared[1] if declared else _DELIMITERS
+    declared = re.match(f'"?sep=([{_DELIMITERS}])', head[0], re.IGNORECASE) if head else None
     lines = dict(enumerate(head, 1))
     if declared:
         del lines[1]
-    return _named(lines, delimiters, signature) or _positional(lines, delimiters, signature)
+    delimiter = declared[1] if declared else None
+    return _named(lines, delimiter, signature) or _positional(lines, delimiter, signature)
 
 
-def _named(lines: dict[int, str], delimiters: str, signature: Signature) -> Layout | None:
+def _named(lines: Lines, declared: str | None, signature: Signature) -> Layout | None:
     """The header is the line with the most known titles."""
-    known = known_titles(signature)
     candidates = []
     for number, line in lines.items():
-        for delimiter in delimiters:
-            cells = split(line, delimiter)
-            if count := sum(title_key(cell) in known for cell in cells):
-                candidates.append((is_comment(cells), -count, number, delimiter != ",", delimiter))
-    for commented, _, number, _, delimiter in sorted(candidates):
-        header = split(lines[number], delimiter)
+        delimiters = declared or sorted(_DELIMITERS, key=lambda mark: mark not in line)
+        for preference, delimiter in enumerate(delimiters):
+            cells = _titles(line, delimiter)
+            if known := sum(role_of(cell, signature) is not None for cell in cells):
+                candidates.append((line.startswith("#"), -known, number, preference, delimiter))
+    for commented, unknown, number, _, delimiter in sorted(candidates):
+        header = _titles(lines[number], delimiter)
+        below = next(_rows({n: line for n, line in lines.items() if n > number}, declared), None)
+        mostly_known = -2 * unknown > len(header)
+        if delimiter == " " and not mostly_known and not _is_spaced_row(below, len(header)):
+            continue  # a sentence that mentions an operand
         try:
             columns = by_name(header, signature)
         except InputError as reason:
-            if commented:  # numpy.savetxt writes its header as a comment, but this is another
+            if commented and not mostly_known:  # not a header that numpy.savetxt wrote
                 continue
             raise InputError(f"line {number}: {reason}") from None
+        if below and delimiter in ", " and len(below.cells) == len(header) > 1:
+            delimiter = below.delimiter  # numpy.savetxt copies a header as it is given
+        if lines[number].startswith(" ") and _is_spaced_row(below, len(header) + 1):
+            header = ["", *header]  # pandas leaves its index without a title
+            columns = by_name(header, signature)
         layout = Layout(delimiter, columns, header, len(header), skipped=number)
         _check_no_rows_above(lines, layout)
         return layout
     return None
 
 
-def _check_no_rows_above(lines: dict[int, str], layout: Layout) -> None:
+def _titles(line: str, delimiter: str) -> list[str]:
+    """numpy.savetxt writes its header as a comment."""
+    return filled(split(re.sub(r"^[#%] ", "", line), delimiter))
+
+
+def _is_spaced_row(row: _Row | None, width: int) -> bool:
+    return row is not None and row.delimiter == " " and len(row.cells) == width
+
+
+def _check_no_rows_above(lines: Lines, layout: Layout) -> None:
     places = {place for column in layout.columns.values() for place in column}
     for number, line in lines.items():
         cells = split(line, layout.delimiter) if number < layout.skipped else []
@@ -69,44 +89,48 @@ def _check_no_rows_above(lines: dict[int, str], layout: Layout) -> None:
             raise InputError(f"line {number} is a row above the header on line {layout.skipped}")
 
 
-def _positional(lines: dict[int, str], delimiters: str, signature: Signature) -> Layout:
-    """Without a header, the first line that has a number sets the delimiter and the width."""
-    rows = []
-    for number, line in lines.items():
-        delimiter = next((mark for mark in delimiters if mark in line), delimiters[-1])
-        cells = split(line, delimiter)
-        if cells and not is_comment(cells):
-            rows.append((number, delimiter, cells))
+def _positional(lines: Lines, declared: str | None, signature: Signature) -> Layout:
+    """Without a header, the first line that has a number sets the delimiter."""
+    rows = list(_rows(lines, declared))
     if not rows:
         raise InputError(f"there are no rows{' near the top' if len(lines) >= HEAD_LINES else ''}")
-    # In a table of one column, a title cannot be told from a bad cell.
-    if len(rows[-1][2]) > 1:
-        while _is_title(rows[0][2]):
-            del rows[0]
+    skipped = 0 if declared is None else 1
+    while _is_title(rows[0], rows[-1]):
+        skipped = rows.pop(0).number
     number, delimiter, first = rows[0]
     if not any(map(_starts_like_number, first)):
         raise InputError(
             f"line {number}: {quoted(lines[number].strip())} is neither a row of numbers "
             f"nor a header that names {', '.join(signature.required)}"
         )
-    widest = 2 * len(signature.accepted)
-    all_real = not any(_has_imaginary_part(cell) for *_, cells in rows for cell in cells[:widest])
+    cells = [row.cells for row in _rows({row.number: lines[row.number] for row in rows}, delimiter)]
+    indexed = is_numbered_header(first)
+    if indexed:
+        skipped, cells = number, cells[1:]
     try:
-        columns = by_position(len(first), signature, all_real)
+        columns, width = by_position(cells or [first], signature, indexed)
     except InputError as reason:
         raise InputError(f"line {number}: {reason}") from None
-    return Layout(delimiter, columns, [], len(first), skipped=number - 1)
+    return Layout(delimiter, columns, [], width, skipped)
 
 
-def _is_title(cells: list[str]) -> bool:
-    return len(cells) == 1 and not _starts_like_number(cells[0]) and not cells[0].startswith("#")
+def _rows(lines: Lines, declared: str | None) -> Iterator[_Row]:
+    for number, line in lines.items():
+        delimiter = declared or delimiter_of(line)
+        cells = split(line, delimiter)
+        if any(cells) and not is_comment(cells):
+            yield _Row(number, delimiter, cells)
+
+
+def _is_title(row: _Row, last: _Row) -> bool:
+    """A title cannot be told from a bad row, or from an unknown header, that is as wide."""
+    cells, width = filled(row.cells), len(filled(last.cells))
+    if _starts_like_number(cells[0]) or cells[0].startswith("#") or width == 1:
+        return False
+    if row.delimiter == last.delimiter == " ":
+        return len(cells) != width and 2 * sum(map(is_number, cells)) < width
+    return len(cells) == 1 or row.delimiter == " "
 
 
 def _starts_like_number(cell: str) -> bool:
     return looks_like_number(f"-{cell.lstrip('+-−')}") or is_number(cell)
-
-
-def _has_imaginary_part(cell: str) -> bool:
-    with suppress(InputError):
-        return not read_literal(with_decimal_points(cell)).is_real
-    return False

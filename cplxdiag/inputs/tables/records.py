@@ -1,29 +1,48 @@
 """Lines of delimited text to cells, with blank lines, comments and quoting dealt with."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
-from typing import TextIO
+from typing import TYPE_CHECKING
 
 from cplxdiag.errors import InputError
 from cplxdiag.inputs.literals import read_literal
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 MAX_LINE_LENGTH = 100_000
 
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z][A-Z/0]+[!?]?")  # #N/A, #DIV/0!, #WERT!
+_UNCLOSED = re.compile(r"[({][^(){}\n]*+(?![)}])")
+_SPACE_IN_A_NUMBER = re.compile(
+    r"""(?x)
+      (?<=[({,]) \ ++ | (?<!\ ) \ ++ (?=[,)}])  # ( 1.5 , 2 )
+    | (?<=[+-]) \ ++ | (?<!\ ) \ ++ (?=[+-]\ )  # 1.5 + 2im
+    | (?<=[\d.fn]) \ ++ (?=[+-] (?:[\d.]++(?:e[+-]?\d++)?|inf|nan) [ij](?!\w))  # 1.5 +2i
+    """
+)
 
 
-def bounded_lines(text: TextIO) -> Iterator[str]:
-    for number, line in enumerate(iter(partial(text.readline, MAX_LINE_LENGTH + 1), ""), 1):
+def text_lines(data: bytes) -> list[str]:
+    """The lines of UTF-8, UTF-16 or Windows-1252 text."""
+    from ftfy import guess_bytes
+
+    text, _ = guess_bytes(data)
+    if "\0" in text:
+        raise InputError("it is not text, .npy or .npz. Save it as one of them")
+    # Files that were joined end to end have a byte order mark each.
+    lines = io.StringIO(text.replace("\ufeff", ""), newline=None).readlines()
+    for number, line in enumerate(lines, 1):
         if len(line.removesuffix("\n")) > MAX_LINE_LENGTH:
             raise InputError(f"line {number} is longer than {MAX_LINE_LENGTH:,} characters")
-        yield line
+    return lines
 
 
 def records(lines: Iterable[str], delimiter: str, start: int) -> Iterator[tuple[int, list[str]]]:
     """The number of its first line and its cells, for each record that is not blank or comment."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader = _reader(lines, delimiter)
     number = start
     try:
         for row in reader:
@@ -40,7 +59,24 @@ def records(lines: Iterable[str], delimiter: str, start: int) -> Iterator[tuple[
 
 def split(line: str, delimiter: str) -> list[str]:
     """The cells of one line."""
-    return _tidied(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)), delimiter)
+    return _tidied(next(_reader([line], delimiter)), delimiter)
+
+
+def filled(cells: list[str]) -> list[str]:
+    """Without the empty cells at the end."""
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return cells[:end]
+
+
+def delimiter_of(line: str) -> str:
+    """What separates the cells of a row. The comma comes late, since it may be a decimal comma."""
+    for mark in "\t;|":
+        if mark in line:
+            return mark
+    outside_pairs = re.sub(r'\([^()]*\)|\{[^{}]*\}|"[^"]*"', "", line)
+    return "," if "," in outside_pairs or is_number(line.strip().strip('"')) else " "
 
 
 def is_comment(cells: list[str]) -> bool:
@@ -48,7 +84,7 @@ def is_comment(cells: list[str]) -> bool:
     first = cells[0]
     if not first.startswith("#"):
         return False
-    if first.startswith("# "):
+    if first == "#" or first.startswith("# "):
         return True
     return not _SPREADSHEET_ERROR.fullmatch(first) and not any(map(is_number, cells[1:]))
 
@@ -66,25 +102,40 @@ def with_decimal_points(cell: str) -> str:
     return cell if re.search(r"[(\[{]", cell) else re.sub(r"(?<=[0-9]),(?=[0-9])", ".", cell)
 
 
+def has_imaginary_part(cell: str) -> bool:
+    return is_number(cell) and not read_literal(with_decimal_points(cell)).is_real
+
+
+def _reader(lines: Iterable[str], delimiter: str) -> "Reader":
+    if delimiter == " ":
+        lines = (_SPACE_IN_A_NUMBER.sub("", line.replace("\t", " ")) for line in lines)
+    # A line of spaces is blank, but "" is an empty cell.
+    lines = (line if delimiter in line or line.strip() else "" for line in lines)
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
 def _tidied(row: list[str], delimiter: str) -> list[str]:
-    """Cells without padding, and without empty ones at the end."""
-    if delimiter == "," and re.search(r"[({]", "".join(row)):
+    """Cells without padding."""
+    if delimiter == "," and _UNCLOSED.search("\n".join(row)):
         row = _rejoined(row)
     cells = [cell.strip() for cell in row]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+    return filled(cells) if delimiter == " " else cells
 
 
 def _rejoined(row: list[str]) -> list[str]:
     """Mend the pairs, such as (1,2), that were split because they had no quotes."""
     cells: list[str] = []
     for cell in row:
-        if cells and _depth(cells[-1]) > 0 > _depth(cell):
+        if cells and _depth(cells[-1]) > 0 and _continues(cell):
             cells[-1] += f",{cell}"
         else:
             cells.append(cell)
     return cells
+
+
+def _continues(cell: str) -> bool:
+    """Whether this closes a bracket, or is a keyword as in tensor(1j, device='cuda:0', ...)."""
+    return _depth(cell) < 0 or re.match(r"\w+=", cell) is not None
 
 
 def _depth(cell: str) -> int:

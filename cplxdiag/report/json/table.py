@@ -1,10 +1,8 @@
 """A file of cases, for programs."""
 
 from cplxdiag.report.json.results import ranking_json, result_json
-from cplxdiag.report.json.values import (
-    Json,
-    setting_json,
-)
+from cplxdiag.report.json.values import Json, setting_json
+from cplxdiag.report.wording.remarks import remark_sentences
 from cplxdiag.sweep.table import TableSummary
 
 
@@ -13,6 +11,10 @@ def table_json(summary: TableSummary) -> Json:
     record = {
         **setting_json(table.setting),
         "rows": table.rows,
+        "ignored": [other.name for other in table.remarks.ignored],
+        "empty_results": table.remarks.empty_results,
+        "empty_lines": list(table.remarks.empty_lines),
+        "notes": remark_sentences(table.remarks),
         "results": [result_json(table.setting, result, table) for result in summary.results],
     }
     if summary.observed:

@@ -11,6 +11,7 @@ from cplxdiag.report.text.document import (
     Document,
     Grid,
     Heading,
+    Paragraph,
     Row,
     Styled,
     Verbatim,
@@ -19,6 +20,7 @@ from cplxdiag.report.text.document import (
 from cplxdiag.report.text.live import match_grid
 from cplxdiag.report.wording.commands import replay
 from cplxdiag.report.wording.phrases import figure, marked, title
+from cplxdiag.report.wording.remarks import remark_sentences
 from cplxdiag.sweep.statistics.results import Example, Result
 from cplxdiag.sweep.table import TableSummary
 
@@ -51,16 +53,21 @@ def table_document(summary: TableSummary) -> Document:
         "its status",
     )
     document: Document = [
-        Heading(f"{title(setting)}: {table.rows:,} rows, counted from 1"),
+        Heading(f"{title(setting)}: {_row_count(table.rows)}"),
         Grid(header, "<>>>>><", rows),
     ]
     document += footnotes(setting, table.models)
+    document += map(Paragraph, remark_sentences(table.remarks))
     if summary.observed:
         document += [
             Heading("Which formula gave the observed results"),
             match_grid(setting, summary.matches, table.rows),
         ]
     return document + _worst_rows(summary, setting, results)
+
+
+def _row_count(rows: int) -> str:
+    return "1 row" if rows == 1 else f"{rows:,} rows, counted from 1"
 
 
 def _worst_example(result: Result) -> Example | None:
