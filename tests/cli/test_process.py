@@ -1,12 +1,19 @@
 """Bad input, and what only a real process shows."""
 
+import errno
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
+import click
 import pytest
 
+import cplxdiag
+from cplxdiag.cli.program import program
+from cplxdiag.report.renderers import RENDERERS, STREAMS, renderer
 from tests.support import DATA, cli, process
 
 
@@ -60,6 +67,11 @@ from tests.support import DATA, cli, process
         ("sweep --axes x,x.re", "two different"),
         ("sweep --plot out.bmp", ".png, .svg or .pdf"),
         ("sweep --plot nowhere/out.png", "does not exist"),
+        ("sweep --op div --op mul", "--op is given 2 times"),
+        ("sweep -n 10 --samples=20", "--samples is given 2 times"),
+        ("sweep --advice --no-advice", "--advice or --no-advice is given 2 times"),
+        ("div 1 2 --observed 0.5 --observed -1j", "--observed is given 2 times"),
+        ("backends --format csv --format json", "--format is given 2 times"),
         ("frobnicate", "No such command"),
     ],
 )
@@ -67,6 +79,30 @@ def test_bad_input_gets_one_message(command, reason):
     run = cli(command)
     assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
     assert reason in run.err
+
+
+def test_every_option_given_twice_is_used_twice_or_refused():
+    for name, command in program.commands.items():
+        for option in command.params:
+            if isinstance(option, click.Option) and not (option.multiple or option.is_flag):
+                run = cli(name, *[option.opts[0], "1"] * 2)
+                assert (run.status, "is given 2 times" in run.err) == (2, True), option.name
+    assert cli("div 1 2 --json --ftz --json --ftz").json["modes"] == ["ftz"]
+
+
+@pytest.mark.parametrize("error", [KeyError("x"), EOFError(), SystemExit(1), RecursionError()])
+def test_an_unforeseen_error_gets_one_message_and_a_status_of_its_own(monkeypatch, error):
+    monkeypatch.setattr("cplxdiag.report.renderers.rendered", Mock(side_effect=error))
+    run = cli("backends vsx --op div")
+    assert (run.status, run.out, run.err.count("\n")) == (3, "", 1)
+    assert f"internal error: {type(error).__name__}" in run.err
+
+
+def test_every_renderer_in_the_table_exists():
+    names = [name for row in RENDERERS.values() for name in row if name and isinstance(name, str)]
+    assert all(callable(renderer(name)) for name in (*names, *STREAMS.values()))
+    with pytest.raises(TypeError, match="not dict"):
+        cplxdiag.as_json({})
 
 
 def test_help_has_an_example_and_loads_no_numpy():
@@ -88,7 +124,7 @@ def test_version():
 @pytest.mark.parametrize(
     ("line", "offers"),
     [
-        ("compare --op as", ["asin"]),
+        ("compare --op rs", ["rsqrt"]),
         ("div --dtype complex6", ["complex64"]),
         ("div -b vsx,ru", ["vsx,rust"]),
         ("backends xl", ["xla"]),
@@ -107,6 +143,33 @@ def test_a_closed_pipe_ends_quietly():
         child.stdout.readline()
         child.stdout.close()
         assert (child.stderr.read(), child.wait()) == (b"", 141)
+
+
+def test_a_closed_pipe_ends_quietly_on_windows(monkeypatch):
+    """Windows calls it an invalid argument."""
+    stream = Mock(**{"writelines.side_effect": OSError(errno.EINVAL, "Invalid argument")})
+    monkeypatch.setattr("cplxdiag.cli.output.sys", Mock(platform="win32", stdout=stream))
+    assert cli("backends vsx --op div --json") == (141, "", "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("div 1 3 >&-", 2, "cplxdiag: error: standard output is closed.\n"),
+        ("div 1 0 --max-ulp 1 2>&-", 1, ""),
+        ("sweep -n 0 2>&-", 2, ""),
+        ("frobnicate 2>{broken}", 2, ""),
+        ("--help >{broken}", 141, ""),
+    ],
+)
+def test_closed_streams_leave_the_status_right(command, status, message):
+    reader, writer = os.pipe()
+    os.close(reader)
+    line = f"{shlex.join(process(''))} {command.format(broken='&0')}"
+    run = subprocess.run(line, shell=True, stdin=writer, capture_output=True, text=True)
+    os.close(writer)
+    assert (run.returncode, run.stderr) == (status, message)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

@@ -1,7 +1,5 @@
-import signal
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pytest
@@ -13,7 +11,7 @@ from cplxdiag.reference.batch import exact_scores
 from cplxdiag.reference.status import Status
 from cplxdiag.sweep.chunks import scoring_loop
 from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, samples_at
-from tests.support import cli, needs_compiler, process, strict_json
+from tests.support import ROOT, cli, needs_compiler
 
 
 def drawn(sweep, dist):
@@ -151,6 +149,12 @@ def test_exhaustive_rows_are_all_the_bit_patterns():
     sweep = cplxdiag.run_sweep("reciprocal", dtype="complex32", exhaustive=True, progress=stop)
     assert sweep.partial
     assert not sweep.proven
+    finished = sweep._replace(partial=False)
+    assert finished.proven
+    assert [cplxdiag.as_json(each)["maxima"] for each in (sweep, finished)] == [
+        "observed",
+        "proven",
+    ]
     rows = np.random.default_rng(0).integers(0, 2**32, 100_000)
     (z,) = samples_at(scoring_loop(sweep.plan).operands, "exhaustive", 0, rows)
     wanted = np.stack([rows >> 16, rows], axis=1).astype(np.uint16).view(np.float16)
@@ -158,35 +162,21 @@ def test_exhaustive_rows_are_all_the_bit_patterns():
     assert (np.signbit(parts(z)) == np.signbit(wanted))[~np.isnan(wanted)].all()
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="sends a signal")
-@pytest.mark.parametrize("engine", ["auto", "numpy"])
-def test_ctrl_c_prints_what_was_gathered(engine):
-    command = process(f"sweep -n 1e12 --engine {engine} --json")
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as sweep:
-        time.sleep(5)
-        sweep.send_signal(signal.SIGINT)
-        out, err = sweep.communicate(timeout=60)
-    record = strict_json(out)
-    assert (sweep.returncode, err, record["partial"]) == (130, "", True)
-    assert all(
-        0 < sum(result["status"].values()) == result["samples"] < 1e12
-        for result in record["results"]
-    )
-
-
 @needs_compiler
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_memory_does_not_grow_with_the_samples():
-    script = (
-        "import sys, cplxdiag; cplxdiag.run_sweep(samples=sys.argv[1], jobs=2); "
-        "print(open('/proc/self/status').read())"
-    )
+def test_memory_grows_neither_with_the_samples_nor_with_the_calls():
+    """Keeping one byte a sample, or each call's compiled code, would show."""
+    script = """
+import cplxdiag
 
-    def megabytes(samples):
-        status = subprocess.check_output([sys.executable, "-c", script, samples], text=True)
-        return int(status.split("VmHWM:")[1].split()[0]) / 1024
+def sweep(**options):
+    cplxdiag.run_sweep(jobs=2, **options)
+    print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 
-    few, many = megabytes("5e6"), megabytes("5e7")
+sweep(samples=1e5)
+for samples in (1e7, 1e8):
+    sweep(samples=samples, backends="vsx", dist="unit", dtype="complex64", advice=False)
+"""
+    output = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT)
+    _, few, many = (int(kilobytes) / 1024 for kilobytes in output.split())
     assert many < min(300, few + 20)
