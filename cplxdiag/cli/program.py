@@ -16,7 +16,7 @@ from cplxdiag.cli.cases import compare, div, lerp
 from cplxdiag.cli.options import Command
 from cplxdiag.cli.output import LimitExceeded
 from cplxdiag.cli.sweep import sweep
-from cplxdiag.errors import InputError
+from cplxdiag.errors import InputError, printable
 
 # The last two are what a shell reports for SIGINT and SIGPIPE.
 _EXCEEDED, _BAD_INPUT, _OWN_FAULT, _INTERRUPTED, _CLOSED_PIPE = 1, 2, 3, 130, 141
@@ -108,8 +108,7 @@ def _reported(error: BaseException) -> int:
 
 def _complain(message: str, status: int = _BAD_INPUT) -> int:
     """A user's text in the message may hold escape codes, which a terminal would obey."""
-    shown = "".join(each if each.isprintable() else repr(each)[1:-1] for each in message)
-    _write_error(f"cplxdiag: {shown}")
+    _write_error(f"cplxdiag: {printable(message)}")
     return status
 
 

@@ -14,7 +14,7 @@ from cplxdiag.diagnose.probes import short_operands
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.engines.trace import node_values
 from cplxdiag.formats.arrays import Array, same_bits
-from cplxdiag.graph.nodes import Kind, Node, substitute, walk
+from cplxdiag.graph.rewrites import with_branches
 from cplxdiag.ops.setting import Setting
 
 _CASES = 96
@@ -162,9 +162,7 @@ class _Checks:
             theirs = node_values(
                 model.formula, dict(zip(names, self._cases[neighbour], strict=True))
             )
-            tests = {node.args[0] for node in walk(model.formula) if node.op == "where"}
-            forced = {test: Node("const", Kind.BOOL, literal=int(theirs[test])) for test in tests}
-            borrowing = model._replace(graph=substitute(model.formula, forced))
+            borrowing = model._replace(graph=with_branches(model.formula, theirs))
             results = emulated(self._setting, [borrowing, model], list(self._cases[case][:, None]))
             if [bool(same_bits(result, np.array(value))[0]) for result in results] == [True, False]:
                 return model.name

@@ -1,22 +1,27 @@
 """Which engine runs a program. Both give the same bits."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib import import_module
-from threading import Lock
+from threading import RLock
 
 from cplxdiag.engines.numpy.interpreter import Interpreter
 from cplxdiag.engines.protocol import Program
 from cplxdiag.errors import InputError, unknown
-from cplxdiag.graph.nodes import Node
+from cplxdiag.graph.nodes import Node, uses
+from cplxdiag.graph.primitives import Primitive
 
 ENGINES = ("auto", "numpy", "compiled")
 
 # Below this many rows, NumPy is done before LLVM has compiled.
 _WORTH_COMPILING = 200_000
+# It calls the C library one element at a time, so it is overtaken sooner where there are calls.
+_WORTH_COMPILING_CALLS = 30_000
 
 OLDEST_LLVMLITE = (0, 45)
 
-_BUILDING = Lock()
+# Threads that want the same program wait for one compile.
+BUILDING = RLock()
 
 
 @cache
@@ -32,7 +37,7 @@ def can_compile() -> bool:
     return True
 
 
-def choose_engine(engine: str, rows: int = _WORTH_COMPILING) -> str:
+def choose_engine(engine: str, rows: int = _WORTH_COMPILING, graph: Iterable[Node] = ()) -> str:
     if engine not in ENGINES:
         raise unknown("engine", engine, ENGINES)
     if engine == "compiled" and not can_compile():
@@ -42,19 +47,25 @@ def choose_engine(engine: str, rows: int = _WORTH_COMPILING) -> str:
             "Install it, or use --engine numpy."
         )
     if engine == "auto":
-        return "compiled" if rows >= _WORTH_COMPILING and can_compile() else "numpy"
+        worthwhile = rows >= _WORTH_COMPILING or (
+            rows >= _WORTH_COMPILING_CALLS and uses(graph, Primitive.CALL)
+        )
+        return "compiled" if worthwhile and can_compile() else "numpy"
     return engine
 
 
 def build(sinks: tuple[Node, ...], engine: str = "numpy") -> Program:
-    with _BUILDING:  # threads that want the same program wait for one compile
-        return _build(sinks, engine)
+    with BUILDING:
+        return _recently_built(sinks, engine)
 
 
-@lru_cache(maxsize=128)
-def _build(sinks: tuple[Node, ...], engine: str) -> Program:
+def new_program(sinks: tuple[Node, ...], engine: str) -> Program:
+    """For a program too large to keep among the recent ones. Hold BUILDING meanwhile."""
     if engine == "numpy":
         return Interpreter(sinks)
     from cplxdiag.engines.llvm.compiler import Compiled
 
     return Compiled(sinks)
+
+
+_recently_built = lru_cache(maxsize=128)(new_program)

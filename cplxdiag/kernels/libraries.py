@@ -10,7 +10,8 @@ import numpy as np
 from cplxdiag.errors import InputError
 from cplxdiag.formats.arrays import Array, same_bits
 from cplxdiag.formats.floats import BINARY16
-from cplxdiag.ops.definition import Op
+from cplxdiag.ops.arithmetic import Arithmetic
+from cplxdiag.ops.evaluation import evaluated
 from cplxdiag.ops.setting import Setting
 
 Function = Callable[..., Any]
@@ -20,7 +21,7 @@ def numpy_function(setting: Setting) -> tuple[Function, str]:
     """The function, and the words that describe it."""
     if setting.fmt is BINARY16:
         raise InputError("NumPy has no complex32.")
-    operation = _operation(np, "NumPy", setting.op)
+    operation = _operation(np, "NumPy", setting)
 
     def with_alpha(x: Array, y: Array, alpha: Array) -> Any:
         return operation(x, np.where(alpha == 1, y, alpha * y))
@@ -36,12 +37,12 @@ def torch_function(setting: Setting, device: str) -> tuple[Function, str]:
     except (ImportError, OSError) as error:
         raise InputError(f"--live torch needs PyTorch, which cannot be imported: {error}") from None
     op = setting.op
-    dtype, operation = getattr(torch, setting.fmt.dtype), _operation(torch, "PyTorch", op)
+    dtype, operation = getattr(torch, setting.fmt.dtype), _operation(torch, "PyTorch", setting)
 
     def apply(*operands: Array, **scalar: complex) -> Any:
         try:
             tensors = [torch.from_numpy(z).to(dtype).to(device) for z in operands]
-            result = operation(*tensors, **scalar).cpu()
+            result = operation(*tensors, **scalar).resolve_conj().resolve_neg().cpu()
         except (RuntimeError, AssertionError, TypeError, ImportError) as error:
             reason = str(error).partition("\n")[0]
             where = f"{setting.fmt.dtype} on {device}"
@@ -62,7 +63,10 @@ def torch_function(setting: Setting, device: str) -> tuple[Function, str]:
     return with_scalar if op.multiplier or setting.scalar else apply, about
 
 
-def _operation(library: ModuleType, title: str, op: Op) -> Function:
+def _operation(library: ModuleType, title: str, setting: Setting) -> Function:
+    op = setting.op
+    if isinstance(op, Arithmetic) and op.is_expression:
+        return lambda *arrays: evaluated(op.expression, setting.fmt, library, arrays)
     for name in (op.name, *op.aliases):
         if hasattr(library, name):
             operation: Function = getattr(library, name)

@@ -10,10 +10,8 @@ from threading import RLock
 from typing import Any
 
 from cplxdiag.backends.backend import Backend, Evidence, Role
-from cplxdiag.engines.library import FUNCTIONS
-from cplxdiag.errors import InputError, quoted, unknown
+from cplxdiag.errors import InputError, printable, quoted, unknown
 from cplxdiag.formats.environment import default_environment
-from cplxdiag.graph.nodes import walk
 from cplxdiag.graph.values import Complex, FormulaError, Real
 from cplxdiag.kernels.import_path import importing_from
 from cplxdiag.ops.definition import Op
@@ -40,7 +38,8 @@ def blaming(function: Callable[..., Any] | str) -> Iterator[None]:
         if isinstance(error, SyntaxError):
             lines, text = [error.lineno], error.msg
         reason = text if isinstance(error, FormulaError) else f"{type(error).__name__}: {text}"
-        raise InputError(f"{path}{f', line {lines[-1]}' if lines else ''}: {reason}") from None
+        place = f"{path}, line {lines[-1]}" if lines else path
+        raise InputError(printable(f"{place}: {reason}")) from None
 
 
 def load_function(spec: str) -> Callable[..., Any]:
@@ -59,7 +58,7 @@ def load_function(spec: str) -> Callable[..., Any]:
         own = [
             key for key, value in namespace.items() if callable(value) and _file_of(value) == path
         ]
-        raise unknown(f"function in {path}:", name, own)
+        raise unknown(f"function in {printable(path)}:", name, own)
     return importing_from(folder)(function)  # type: ignore[no-any-return]
 
 
@@ -94,11 +93,6 @@ def own_formula(given: str | Callable[..., Any], op: Op, taken: set[str]) -> Bac
                 raise FormulaError(
                     f"{name} must return Complex(re, im), not {type(result).__name__}"
                 )
-            for node in walk(result.nodes):
-                if node.op == "call" and node.literal not in FUNCTIONS:
-                    raise FormulaError(
-                        f"libm() has no {node.literal}. It has: {', '.join(FUNCTIONS)}"
-                    )
             if result.format is not operands[0].format:
                 raise FormulaError(
                     f"{name} returns another format than it takes. End with narrow(result, x)"

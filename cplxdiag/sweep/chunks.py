@@ -8,8 +8,7 @@ import numpy as np
 
 from cplxdiag.diagnose.live_arrays import array_needed
 from cplxdiag.engines.protocol import BLOCK
-from cplxdiag.graph.nodes import walk
-from cplxdiag.sweep.executors import cluster_pool, local_pool
+from cplxdiag.sweep.executors import local_pool
 from cplxdiag.sweep.plan import Plan, Throughput
 from cplxdiag.sweep.sampling.distributions import sampler, sampler_inputs, samples_at
 from cplxdiag.sweep.statistics.results import Example, Result
@@ -26,9 +25,8 @@ def scoring_loop(plan: Plan) -> ScoringLoop:
 
 
 def chunk_rows(plan: Plan) -> int:
-    """Some tens of milliseconds' work, so that Ctrl-C is felt at once."""
-    calls_out = any(node.op == "call" for formula in plan.formulas for node in walk(formula))
-    return min(plan.throughput, 1 << 16) if plan.engine == "numpy" or calls_out else plan.throughput
+    """As many as the engine asks for, or fewer where the oracle takes most of the time."""
+    return min(plan.throughput, scoring_loop(plan).program().chunk_rows)
 
 
 def block_around(plan: Plan, row: int) -> range:
@@ -61,6 +59,7 @@ def sample(
 ) -> None:
     """Fill in each distribution's summaries, one for each formula. They are whole at any time."""
     loop = scoring_loop(plan)
+    program = loop.program()
     # A cluster pays a round trip for each chunk.
     size = chunk_rows(plan) * (16 if scheduler and plan.samples > 1024 * chunk_rows(plan) else 1)
 
@@ -70,13 +69,14 @@ def sample(
                 yield name, (loop, name, plan.seed, start, min(size, plan.samples - start))
 
     if scheduler:
+        from cplxdiag.sweep.cluster import cluster_pool
+
         opened = cluster_pool(scheduler)
     else:
-        loop.program()
         chunks = -(-plan.samples // size) * len(plan.distributions)
         workers = min(plan.workers(jobs), chunks)
         opened = local_pool(
-            workers, plan.engine == "numpy" or plan.throughput is not Throughput.ARITHMETIC
+            workers, program.holds_gil or plan.throughput is not Throughput.ARITHMETIC
         )
     done = 0
     with opened as pool:

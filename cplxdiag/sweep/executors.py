@@ -1,4 +1,4 @@
-"""Where chunks of work run: threads, processes, or a Dask cluster, behind one interface."""
+"""Where chunks of work run: threads or processes, behind one interface."""
 
 import os
 import signal
@@ -8,21 +8,26 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from cplxdiag.errors import InputError, quoted
+from cplxdiag.errors import InputError
 from cplxdiag.formats.environment import default_environment
 
 Key = TypeVar("Key", bound=Hashable)
 
-_PATIENCE = 5  # seconds to wait for a scheduler, and then for its first worker
 _FORKS = sys.platform == "linux"  # a forked worker inherits the compiled program
 _MOST_WINDOWS_PROCESSES = 61  # it waits on at most 63 handles, and the pool takes two
 
 
-class Pool(NamedTuple):
-    executor: Executor
-    workers: int
+class Pool:
+    # After this many seconds without a result, `check_workers` is called.
+    check_interval: float | None = None
+
+    def __init__(self, executor: Executor, workers: int) -> None:
+        self.executor, self.workers = executor, workers
+
+    def check_workers(self) -> None:
+        """Raise if no result can come. Local executors see that for themselves."""
 
     def completed(
         self, function: Callable[..., Any], tasks: Iterable[tuple[Key, tuple[Any, ...]]]
@@ -36,7 +41,10 @@ class Pool(NamedTuple):
                     running[self.executor.submit(_run_task, function, *args)] = key
                 if not running:
                     return
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                done, _ = wait(running, self.check_interval, FIRST_COMPLETED)
+                if not done:
+                    self.check_workers()
+                for future in done:
                     yield running.pop(future), future.result()
         finally:
             for future in running:
@@ -102,31 +110,3 @@ def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork inherits the caller's handler
     threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-@contextmanager
-def cluster_pool(address: str) -> Iterator[Pool]:
-    """Dask runs a lost worker's chunks again elsewhere, and they give the same summaries."""
-    try:
-        import distributed
-    except ImportError:
-        raise InputError(
-            "--scheduler needs Dask. Install cplxdiag with its 'cluster' extra."
-        ) from None
-    cluster: Any = distributed
-    try:
-        client = cluster.Client(address, timeout=_PATIENCE, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=_PATIENCE)
-            yield Pool(client.get_executor(pure=False), 2 * sum(client.nthreads().values()))
-        except InputError:
-            raise
-        except Exception as error:
-            reason = f"{type(error).__name__}: {error}".splitlines()[0]
-            raise InputError(
-                f"the cluster at {quoted(address)} failed ({reason}). "
-                "It needs running workers, and this version of cplxdiag on every machine."
-            ) from None

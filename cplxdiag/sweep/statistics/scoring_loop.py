@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 from cplxdiag.engines.protocol import Program
-from cplxdiag.engines.selection import build
+from cplxdiag.engines.selection import BUILDING, new_program
 from cplxdiag.formats.arrays import Array, joined
 from cplxdiag.graph.nodes import Node
 from cplxdiag.graph.sinks import only
@@ -31,7 +32,8 @@ class ScoringLoop(NamedTuple):
     engine: str
 
     def program(self) -> Program:
-        return build(_sinks(self), self.engine)
+        with BUILDING:
+            return _program(self)
 
     def run(
         self,
@@ -53,7 +55,16 @@ class ScoringLoop(NamedTuple):
         return summaries
 
 
-@lru_cache
+# A program takes megabytes, and each fixed operand or range makes another. So only the last few
+# are kept, and those that a running sweep holds.
+_HELD: WeakValueDictionary[ScoringLoop, Program] = WeakValueDictionary()
+
+
+@lru_cache(maxsize=8)
+def _program(loop: ScoringLoop) -> Program:
+    return _HELD.get(loop) or _HELD.setdefault(loop, new_program(_sinks(loop), loop.engine))
+
+
 def _sinks(loop: ScoringLoop) -> tuple[Node, ...]:
     setting, operands = loop.setting, operands_of(loop.operands)
     measure = Measure(fast_reference(setting.op.name, operands, setting.fmt), setting.fmt)
