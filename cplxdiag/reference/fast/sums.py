@@ -32,6 +32,9 @@ _ZERO_EXPONENT = -10_000
 _WIDEST_GAP = 200
 # Where the largest term is put, so that all those below it still fit in binary64.
 _TOP = 400
+# What that leaves room for: a tie's product has one factor more, and each term may need a gap.
+MAX_DEGREE = 2
+MAX_TERMS = 7
 
 
 class Word(NamedTuple):

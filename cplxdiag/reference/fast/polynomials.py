@@ -1,0 +1,129 @@
+"""An expression of low degree, multiplied out. Exact sums decide every row, ties included."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from operator import and_
+from typing import NamedTuple
+
+from cplxdiag.formats.floats import Format
+from cplxdiag.graph.functions import copysign
+from cplxdiag.graph.machine import two_product, two_sum
+from cplxdiag.graph.values import Bool, Real, constant
+from cplxdiag.ops.expression import Expression
+from cplxdiag.ops.rational import Degree, Pair, Quotient, degrees
+from cplxdiag.reference.fast.rounding import Target, in_ulps, settled, target
+from cplxdiag.reference.fast.sums import (
+    MAX_DEGREE,
+    MAX_TERMS,
+    Approximation,
+    Term,
+    approximate_sum,
+    exact_sum,
+    term,
+)
+
+
+class Finite(NamedTuple):
+    """An expression's value where the operands are finite, unless a divisor is zero."""
+
+    re: Target
+    im: Target
+    zero_divisors: list[Bool]
+
+
+@dataclass(frozen=True)
+class _Polynomial:
+    # For each product: whether it is subtracted, and its factors.
+    products: tuple[tuple[bool, tuple[Real, ...]], ...]
+
+    def __add__(self, other: "_Polynomial") -> "_Polynomial":
+        return _Polynomial(self.products + other.products)
+
+    def __neg__(self) -> "_Polynomial":
+        return _Polynomial(tuple((not minus, factors) for minus, factors in self.products))
+
+    def __mul__(self, other: "_Polynomial") -> "_Polynomial":
+        return _Polynomial(
+            tuple(
+                (left_minus != right_minus, left + right)
+                for left_minus, left in self.products
+                for right_minus, right in other.products
+            )
+        )
+
+    @property
+    def is_sum_of_squares(self) -> bool:
+        return all(
+            not minus and len(factors) == 2 and factors[0] is factors[1]
+            for minus, factors in self.products
+        )
+
+    def terms(self, one: Real) -> list[Term]:
+        terms = []
+        for minus, factors in self.products:
+            product = reduce(Term.times, map(term, factors or (one,)))
+            terms.append(product.signed(-1) if minus else product)
+        return terms
+
+
+def by_exact_sums(
+    tree: Expression, operands: Mapping[str, Pair[Real]], fmt: Format
+) -> Finite | None:
+    """None where the expression is too large for them."""
+    if not _is_small(tree):
+        return None
+    one = Real(constant(1, fmt))
+
+    def polynomial(*factors: Real) -> _Polynomial:
+        return _Polynomial(((False, factors),))
+
+    def number(value: Fraction) -> _Polynomial:
+        return polynomial() if value == 1 else polynomial(one.like(fmt.round(value)))
+
+    named = {name: Pair(*map(polynomial, z.parts)) for name, z in operands.items()}
+    value = Quotient(tree, named, number)
+    if value.denominator and not value.denominator.is_sum_of_squares:
+        return None
+    denominator = value.denominator.terms(one) if value.denominator else []
+    parts = value.numerator.re, value.numerator.im or number(Fraction(0))
+    re, im = (_quotient(part.terms(one), denominator, fmt) for part in parts)
+    zero_divisors = [
+        reduce(and_, (approximate_sum(part.terms(one)).high == 0 for part in divisor.parts))
+        for divisor in value.divisors
+    ]
+    return Finite(re, im, zero_divisors)
+
+
+def _is_small(tree: Expression) -> bool:
+    value = degrees(tree)
+    # A tie is decided by one sum of a part's terms and the denominator's.
+    sums = [part + (value.denominator or Degree(0, 0)) for part in value.numerator.parts]
+    sums += [part for divisor in value.divisors for part in divisor.parts]
+    return all(total.degree <= MAX_DEGREE and total.terms <= MAX_TERMS for total in sums)
+
+
+def _quotient(numerator: list[Term], denominator: list[Term], fmt: Format) -> Target:
+    signed, low, exponent = approximate_sum(numerator)
+    sign = copysign(1, signed)
+    magnitude = Approximation(abs(signed), None if low is None else low * sign, exponent)
+    if denominator:
+        magnitude = _divided(magnitude, approximate_sum(denominator, can_cancel=False))
+
+    def side_of(landmark: Term) -> Real:
+        opposed = landmark.signed(-sign)
+        products = [opposed.times(term) for term in denominator] or [opposed]
+        return exact_sum([*numerator, *products]).high * sign
+
+    return target(settled(in_ulps(magnitude, fmt), fmt, side_of), signed, fmt)
+
+
+def _divided(top: Approximation, bottom: Approximation) -> Approximation:
+    inverse = 1 / bottom.high
+    quotient = top.high * inverse
+    if top.low is None or bottom.low is None or top.exponent is None or bottom.exponent is None:
+        return Approximation(quotient)
+    product, error = two_product(quotient, bottom.high)
+    remainder = (top.high - product - error) + (top.low - quotient * bottom.low)
+    return Approximation(*two_sum(quotient, remainder * inverse), top.exponent - bottom.exponent)
