@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from cplxdiag.ops.expression import Expression
-from cplxdiag.ops.rational import R, Pair, Quotient
+from cplxdiag.ops.rational import Pair, Quotient, R
 
 
 class _Signs(NamedTuple):

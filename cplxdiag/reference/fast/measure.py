@@ -11,12 +11,12 @@ from cplxdiag.graph.functions import isfinite, isinf, isnan, iszero, where
 from cplxdiag.graph.machine import Int, Values, integer, maximum, minimum, rarely, truth
 from cplxdiag.graph.nodes import Kind
 from cplxdiag.graph.values import Bool, Complex, Real
+from cplxdiag.ops.registry import op_named
 from cplxdiag.reference.annex_g import ResultClass
 from cplxdiag.reference.fast.distance import Distance
 from cplxdiag.reference.fast.elementary import elementary_reference
 from cplxdiag.reference.fast.rational import rational_reference
 from cplxdiag.reference.fast.reference import Reference
-from cplxdiag.reference.rational import RATIONAL
 from cplxdiag.reference.status import Status, accuracy_limit
 
 # The measure cannot tell on which side of the `inaccurate` limit a rel_u this close to it lies.
@@ -40,7 +40,8 @@ class SymbolicScore(NamedTuple):
 
 
 def fast_reference(op: str, operands: Sequence[Complex], fmt: Format) -> Reference:
-    return (rational_reference if op in RATIONAL else elementary_reference)(op, operands, fmt)
+    reference = rational_reference if op_named(op).arithmetic else elementary_reference
+    return reference(op, operands, fmt)
 
 
 def _code(status: Status) -> Int:

@@ -84,11 +84,13 @@ def by_exact_sums(
 
     named = {name: Pair(*map(polynomial, z.parts)) for name, z in operands.items()}
     value = Quotient(tree, named, number)
-    if value.denominator and not value.denominator.is_sum_of_squares:
-        return None
-    denominator = value.denominator.terms(one) if value.denominator else []
-    parts = value.numerator.re, value.numerator.im or number(Fraction(0))
-    re, im = (_quotient(part.terms(one), denominator, fmt) for part in parts)
+    tops = [part.terms(one) for part in value.numerator.parts]
+    bottom = value.denominator.terms(one) if value.denominator else []
+    can_cancel = bool(value.denominator and not value.denominator.is_sum_of_squares)
+    if can_cancel:
+        sign = copysign(1, approximate_sum(bottom).high)
+        bottom, *tops = ([term.signed(sign) for term in terms] for terms in (bottom, *tops))
+    re, im = (_quotient(top, bottom, can_cancel, fmt) for top in (*tops, [term(one.like(0))])[:2])
     zero_divisors = [
         reduce(and_, (approximate_sum(part.terms(one)).high == 0 for part in divisor.parts))
         for divisor in value.divisors
@@ -104,12 +106,15 @@ def _is_small(tree: Expression) -> bool:
     return all(total.degree <= MAX_DEGREE and total.terms <= MAX_TERMS for total in sums)
 
 
-def _quotient(numerator: list[Term], denominator: list[Term], fmt: Format) -> Target:
+def _quotient(
+    numerator: list[Term], denominator: list[Term], can_cancel: bool, fmt: Format
+) -> Target:
+    """The denominator is positive, or has no terms. `can_cancel` is about it alone."""
     signed, low, exponent = approximate_sum(numerator)
     sign = copysign(1, signed)
     magnitude = Approximation(abs(signed), None if low is None else low * sign, exponent)
     if denominator:
-        magnitude = _divided(magnitude, approximate_sum(denominator, can_cancel=False))
+        magnitude = _divided(magnitude, approximate_sum(denominator, can_cancel))
 
     def side_of(landmark: Term) -> Real:
         opposed = landmark.signed(-sign)
