@@ -68,8 +68,8 @@ def observe(
     variant, printing = _first_match(seen, setting, models, operands)
     same_bits = [model for model, value in printing if hex_text(value) == hex_text(seen.value)]
     equal = [model for model, value in printing if _equal(value, seen.value)]
-    # Short text in Python's style is taken at its word, unless a backend's result rounds to it.
-    at_its_word = bool(equal) or (seen.representable and not printing)
+    # Text in Python's style is taken at its word, unless it is more likely a rounded result.
+    at_its_word = bool(equal) or (seen.looks_complete and not printing)
     pinned = seen.precise or (seen.may_be_shortest and at_its_word)
 
     alike = [model for model, _ in printing]

@@ -44,8 +44,8 @@ class PrintedValue(NamedTuple):
     precise: bool = True
     # It is written as Python and Julia write, who print the shortest text that reads back.
     may_be_shortest: bool = True
-    # The digits are exactly a float, as 0.5 is and 0.1 is not.
-    representable: bool = True
+    # It has about as many digits as the format, or is exactly a float, as 0.5 is and 0.1 is not.
+    looks_complete: bool = True
 
     def covers(self, result: complex) -> bool:
         return self.re.covers(result.real) and self.im.covers(result.imag)
@@ -64,9 +64,6 @@ def read_printed(text: str, fmt: Format) -> PrintedValue:
     from_array = bool(re.search(r"array|tensor|\d\.(?!\d)", text.lower()))
     shortest = not (from_array or _has_fixed_precision(text, literal, fmt))
     longest = max(numeral.digits for numeral in numerals)
-    # Only a printer that gives every digit writes so many in one part, and few in the other.
-    if shortest and longest >= fmt.precision * math.log10(2):
-        return printed_in_full(value)._replace(text=text)
 
     # Unequal decimals show a printer such as %g, which gave each part the digits of the longer.
     dropped_zeros = not from_array and literal.re.decimals != literal.im.decimals
@@ -79,7 +76,8 @@ def read_printed(text: str, fmt: Format) -> PrintedValue:
     )
     precise = real.is_one_float and imag.is_one_float
     representable = (value.real, value.imag) == (literal.re.value, literal.im.value)
-    return PrintedValue(text, value, real, imag, precise, shortest, representable)
+    looks_complete = representable or longest >= fmt.precision * math.log10(2)
+    return PrintedValue(text, value, real, imag, precise, shortest, looks_complete)
 
 
 def _has_fixed_precision(text: str, literal: Literal, fmt: Format) -> bool:

@@ -57,6 +57,11 @@ def test_text_as_python_writes_it_is_taken_at_its_word():
     assert seen["print_alike"] == ["numpy"]
 
 
+def test_sixteen_digits_may_still_be_rounded():
+    seen = observed("4 3 -b gcc --observed 1.333333333333333")
+    assert (seen["match"], seen["ulp"]) == ("precision", None)
+
+
 def test_a_neighbour_of_the_nearest_float_prints_the_same():
     case = "--op mul --dtype complex64 -0.931+0.481j 2.463-0.246j -b zarch,numpy"
     assert "zarch" in observed(f"{case} --observed '(-2.174727e+00+1.413729e+00i)'")["matches"]
