@@ -66,7 +66,7 @@ def write_document(document: "Document", form: str) -> None:
 
 def write_records(records: Iterable[dict[str, Any]], form: str) -> None:
     if form == "csv":
-        from cplxdiag.report.csv import csv_lines
+        from cplxdiag.report.csv.records import csv_lines
 
         write(csv_lines(records))
     else:

@@ -34,20 +34,25 @@ class Renderers(NamedTuple):
 # By the name of the result's class.
 RENDERERS = {
     "Case": Renderers(
-        "text.case.case_document", "json.case.case_json", "csv.case_rows", "c_program.c_program"
+        "text.case.case_document",
+        "json.case.case_json",
+        "csv.records.case_rows",
+        "c_program.c_program",
     ),
     "TableSummary": Renderers("text.table.table_document", "json.table.table_json"),
-    "Sweep": Renderers("text.sweep.sweep_document", "json.sweep.sweep_json", "csv.sweep_rows"),
+    "Sweep": Renderers(
+        "text.sweep.sweep_document", "json.sweep.sweep_json", "csv.records.sweep_rows"
+    ),
     "Catalogue": Renderers(
         "text.backends.catalogue_document",
         "json.backends.catalogue_json",
-        "csv.backend_rows",
+        "csv.records.backend_rows",
         entries=itemgetter("backends"),
     ),
     "Description": Renderers(
         "text.backends.description_document",
         "json.backends.description_json",
-        "csv.backend_rows",
+        "csv.records.backend_rows",
         "c_program.c_functions",
         entries=lambda record: [record],
     ),
@@ -55,7 +60,7 @@ RENDERERS = {
 # These go straight from a result to lines, since a file of cases may be too long for one record.
 STREAMS = {
     ("Table", "jsonl"): "json.streams.jsonl_lines",
-    ("Table", "csv"): "json.streams.csv_lines",
+    ("Table", "csv"): "csv.stream.table_lines",
 }
 
 
@@ -79,7 +84,7 @@ def rendered(result: object, form: str, destination: TextIO, **layout: Any) -> I
             entries = renderers.entries(record) if renderers.entries else None
             if form == "jsonl":
                 return _json_lines([record] if entries is None else entries)
-            from cplxdiag.report.csv import csv_lines
+            from cplxdiag.report.csv.records import csv_lines
 
             return csv_lines(renderer(renderers.rows)(record if entries is None else entries))
     return [renderer(renderers.code)(result)]

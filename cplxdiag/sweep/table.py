@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import compress
 from typing import NamedTuple
+
+import numpy as np
 
 from cplxdiag.backends.backend import GIVEN
 from cplxdiag.backends.models import Model
@@ -23,12 +26,22 @@ _STREAMED = 4096
 
 
 class Chunk(NamedTuple):
-    """Consecutive rows, with the scores of each backend and then of `observed`."""
+    """Consecutive rows. Most backends agree, so a row's equal results are kept once."""
 
-    start: int
+    places: dict[str, Array]  # as `Table.place` gives them
     operands: list[Array]
     reference: Array
-    scores: list[ScoreArrays]
+    results: ScoreArrays
+    # Where in `results` to look: for each backend and then `observed`, for each row.
+    result_index: Array
+
+    def matches(self, names: Sequence[str]) -> tuple[list[list[str]], Array]:
+        """Each set of backends that reproduces an observed result, and which one each row has."""
+        same = np.ascontiguousarray((self.result_index[:-1] == self.result_index[-1]).T)
+        _, firsts, which = np.unique(
+            same.view(f"V{len(names)}").ravel(), return_index=True, return_inverse=True
+        )
+        return [list(compress(names, same[row])) for row in firsts], which
 
 
 class Table(NamedTuple):
@@ -60,7 +73,30 @@ class Table(NamedTuple):
             operands = [z[window] for z in self.operands]
             observed = None if self.observed is None else self.observed[window]
             scored = scores(self.setting, graphs, operands, engine, observed)
-            yield Chunk(start, operands, references(self.setting, operands, engine), scored)
+            rows = np.arange(start, start + len(operands[0]))
+            lines = {} if self.lines is None else {"line": self.lines[window]}
+            reference = references(self.setting, operands, engine)
+            yield Chunk({"row": rows + 1, **lines}, operands, reference, *_distinct(scored))
+
+
+def _distinct(columns: list[ScoreArrays]) -> tuple[ScoreArrays, Array]:
+    """The results that no earlier column has in their row, and each result's place among them."""
+    unique = {id(column): column for column in columns}  # backends with one formula share theirs
+    fields = ScoreArrays(*map(np.stack, zip(*unique.values(), strict=True)))
+    re, im = (_bits(part) for part in (fields.value.real, fields.value.imag))
+    earliest = np.array(
+        [((re[: n + 1] == re[n]) & (im[: n + 1] == im[n])).argmax(0) for n in range(len(unique))]
+    )
+    is_new = earliest == np.arange(len(unique))[:, None]
+    places = (np.cumsum(is_new) - 1).reshape(is_new.shape)
+    index = dict(zip(unique, np.take_along_axis(places, earliest, 0), strict=True))
+    results = ScoreArrays(*(field[is_new] for field in fields))
+    return results, np.array([index[id(column)] for column in columns])
+
+
+def _bits(part: Array) -> Array:
+    """Equal for all NaNs, and not for the two zeros."""
+    return np.where(np.isnan(part), np.nan, part).view(f"u{part.itemsize}")
 
 
 class TableSummary(NamedTuple):

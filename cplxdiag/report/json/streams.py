@@ -1,92 +1,95 @@
-"""A line for each row of a file, with figures from the fast reference.
+"""A record for each row of a file, with figures from the fast reference.
 
-Spelling numbers takes most of the time, so backends with the same result share its text.
+Thousands of rows share one record, whose values are columns of text. The JSON encoder lays that
+record out once, and each line is the layout with one row's texts in the gaps.
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+import re
+from collections.abc import Iterator
+from typing import Any
 
-from cplxdiag.formats.arrays import same_bits
+import numpy as np
+
+from cplxdiag.formats.arrays import Array
+from cplxdiag.formats.text_columns import Piece, concatenated, picked, real_texts
 from cplxdiag.reference.batch import ScoreArrays
 from cplxdiag.reference.status import Score, Status
-from cplxdiag.report.json.values import complex_json, score_json, setting_json
-from cplxdiag.sweep.table import Chunk, Table
+from cplxdiag.report.json.values import Json, complex_json, score_json, setting_json
+from cplxdiag.sweep.table import Table
 
-_encode = json.JSONEncoder(allow_nan=False).encode
+# Under this key, a column holds members of the object, keys and all.
+_MEMBERS = "\0"
+# How the encoder writes what stands in for a column, with that key if it has it.
+_GAP = re.compile(r'(?:"\\u0000":)?"\\u0000"')
 
-Spell = Callable[[complex, Score], str]
 
+class _Column:
+    """JSON text for each row."""
 
-class _Row(NamedTuple):
-    place: dict[str, int]
-    operands: Sequence[complex]
-    reference: complex
-    # For each backend, and then for `observed`.
-    texts: Sequence[str]
-    matches: list[str] | None
+    def __init__(self, texts: list[str]) -> None:
+        self.texts = texts
 
 
 def jsonl_lines(table: Table) -> Iterator[str]:
-    def members(value: complex, score: Score) -> str:
-        return _encode({"value": complex_json(value), **score_json(score)})[1:-1]
-
-    setting, names = setting_json(table.setting), [_encode(model.name) for model in table.models]
-    for place, operands, reference, texts, matches in _rows(table, members):
-        givens = {"inputs": [*map(complex_json, operands)], "reference": complex_json(reference)}
-        results = (
-            f'{{"backend": {name}, {text}}}' for name, text in zip(names, texts, strict=False)
-        )
-        line = f'{_encode(setting | place | givens)[:-1]}, "results": [{", ".join(results)}]'
-        if matches is not None:
-            line += f', "observed": {{{texts[-1]}, "matches": {_encode(matches)}}}'
-        yield line + "}\n"
-
-
-def csv_lines(table: Table) -> Iterator[str]:
-    """No cell needs quoting: all are numbers, or names made of letters, digits, _ and -."""
-
-    def cells(value: complex, score: Score) -> str:
-        errors = "," if score.status is Status.UNSPECIFIED else f"{score.ulp},{score.rel_u}"
-        return f"{value.real},{value.imag},{score.status.label},{errors}"
-
-    numbers, fields = (
-        (*table.setting.op.operands, "reference"),
-        ("re", "im", "status", "ulp_max", "rel_u"),
-    )
-    header = [*table.place(0), *(f"{name}_{part}" for name in numbers for part in fields[:2])]
-    header += [f"{model.name}_{field}" for model in table.columns for field in fields]
-    yield ",".join(header + ["matches"] * (table.observed is not None)) + "\n"
-    for place, operands, reference, texts, matches in _rows(table, cells):
-        givens = (f"{z.real},{z.imag}" for z in (*operands, reference))
-        matching = [] if matches is None else [" ".join(matches)]
-        yield ",".join([*map(str, place.values()), *givens, *texts, *matching]) + "\n"
-
-
-def _rows(table: Table, spell: Spell) -> Iterator[_Row]:
+    names = [model.name for model in table.models]
     for chunk in table.chunks():
-        same = [same_bits(column.value, chunk.scores[-1].value).tolist() for column in chunk.scores]
-        cases = zip(*(z.tolist() for z in chunk.operands), strict=True)
-        rows = zip(cases, chunk.reference.tolist(), _texts(chunk, spell), strict=True)
-        for row, (case, reference, texts) in enumerate(rows):
-            matches = None
-            if table.observed is not None:
-                matches = [
-                    m.name for m, equal in zip(table.models, same, strict=False) if equal[row]
-                ]
-            yield _Row(table.place(chunk.start + row), case, reference, texts, matches)
+        members = np.array(_members(_results(chunk.results)), object)
+        results = [{_MEMBERS: _Column(picked(members, index))} for index in chunk.result_index]
+        record = {
+            **setting_json(table.setting),
+            **{key: _Column(list(map(str, at.tolist()))) for key, at in chunk.places.items()},
+            "inputs": [_complex(z) for z in chunk.operands],
+            "reference": _complex(chunk.reference),
+            "results": [{"backend": name} | results[n] for n, name in enumerate(names)],
+        }
+        if table.observed is not None:
+            matches, which = chunk.matches(names)
+            texts = picked(list(map(json.dumps, matches)), which)
+            record["observed"] = results[-1] | {"matches": _Column(texts)}
+        yield from concatenated([*_pieces(record), "\n"])
 
 
-def _texts(chunk: Chunk, spell: Spell) -> Iterator[Sequence[str]]:
-    spelled: dict[tuple[int, bytes], str] = {}
+def _results(results: ScoreArrays) -> Json:
+    errors = {"re": results.ulp_re, "im": results.ulp_im, "max": results.ulp}
+    errors["rel_u"] = results.rel_u
+    columns = {key: real_texts(error, nan="null", quote='"') for key, error in errors.items()}
+    columns["status"] = picked([json.dumps(status.label) for status in Status], results.status)
+    score = _shaped_like(score_json(Score(Status.CORRECT, 0, 0, 0)), columns)
+    return {"value": _complex(results.value), **score}
 
-    def texts_of(column: ScoreArrays) -> list[str]:
-        keys = list(enumerate(column.value.view(f"V{column.value.itemsize}").tolist()))
-        for key, value, score in zip(keys, column.value.tolist(), column.rows(), strict=True):
-            if key not in spelled:
-                spelled[key] = spell(value, score)
-        return [spelled[key] for key in keys]
 
-    distinct = {id(column): column for column in chunk.scores}
-    texts = {key: texts_of(column) for key, column in distinct.items()}
-    return zip(*(texts[id(column)] for column in chunk.scores), strict=True)
+def _complex(values: Array) -> Json:
+    parts = {"re": values.real, "im": values.imag}
+    columns = {key: real_texts(part, nan='"nan"', quote='"') for key, part in parts.items()}
+    real, imag = (list(map(float.hex, part.tolist())) for part in parts.values())
+    plus = picked(["+", ""], np.signbit(values.imag) & ~np.isnan(values.imag))
+    columns["hex"] = list(concatenated(['"', real, plus, imag, 'j"']))
+    return _shaped_like(complex_json(0j), columns)
+
+
+def _shaped_like(example: Json, columns: dict[str, list[str]]) -> Json:
+    """A single case's object, with the column of the same name in place of each value."""
+    return {
+        key: _shaped_like(value, columns) if isinstance(value, dict) else _Column(columns[key])
+        for key, value in example.items()
+    }
+
+
+def _members(record: Json) -> list[str]:
+    """Each row's object without its braces."""
+    return [text[1:-1] for text in concatenated(_pieces(record))]
+
+
+def _pieces(record: Json) -> list[Piece]:
+    columns: list[list[str]] = []
+
+    def gap(column: Any) -> str:
+        columns.append(column.texts)
+        return "\0"
+
+    first, *rest = _GAP.split(json.dumps(record, default=gap, separators=(",", ":")))
+    pieces: list[Piece] = [first]
+    for column, text in zip(columns, rest, strict=True):
+        pieces += [column, text]
+    return pieces

@@ -1,0 +1,1 @@
+"""Results as the rows of a spreadsheet."""
