@@ -42,11 +42,13 @@ class InUlps(NamedTuple):
     def near_tie(self, doubt: float) -> Bool:
         return abs(self.offset) >= 0.5 - doubt
 
-    def near_power_of_two(self, fmt: Format, doubt: float) -> Bool:
+    def at_power_of_two(self, fmt: Format) -> Bool:
         """Where the size of the ulp changes, or a zero starts to be more than one ulp off."""
         binade = 2.0**fmt.precision
-        at_power = (self.whole == 1) | (self.whole == binade / 2) | (self.whole == binade)
-        return at_power & (abs(self.offset) < doubt)
+        return (self.whole == 1) | (self.whole == binade / 2) | (self.whole == binade)
+
+    def near_power_of_two(self, fmt: Format, doubt: float) -> Bool:
+        return self.at_power_of_two(fmt) & (abs(self.offset) < doubt)
 
 
 class Target(NamedTuple):
