@@ -14,7 +14,7 @@ import pytest
 import cplxdiag
 from cplxdiag.cli.program import program
 from cplxdiag.report.renderers import RENDERERS, STREAMS, renderer
-from tests.support import DATA, cli, process
+from tests.support import cli, process
 
 
 @pytest.mark.parametrize(
@@ -137,8 +137,9 @@ def test_shell_completion(line, offers):
     assert output.split() == [f"plain,{offer}" for offer in offers]
 
 
-def test_a_closed_pipe_ends_quietly():
-    command = process(f"compare --input {DATA}/recordings/div-complex64.npz --format jsonl")
+def test_a_closed_pipe_ends_quietly(tmp_path):
+    (tmp_path / "cases.csv").write_text("x,y\n" + "1+2j,3-4j\n" * 2000)
+    command = process(f"compare --input {tmp_path}/cases.csv --format jsonl")
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
         child.stdout.readline()
         child.stdout.close()

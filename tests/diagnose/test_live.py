@@ -1,11 +1,14 @@
 """Real libraries, and stand-ins with the faults that PyTorch's AVX2 kernels have."""
 
+import csv
+import shlex
+
 import numpy as np
 import pytest
 
 import cplxdiag
 from cplxdiag import emulate
-from tests.support import by_backend, cli
+from tests.support import by_backend, cli, number
 
 
 def report(op, function, **options):
@@ -91,3 +94,31 @@ def test_a_broken_function_gets_a_message(tmp_path, body, message):
     run = cli("sweep -n 10 --live", f"{tmp_path}/lib.py:divide")
     assert run.status == 2
     assert message in run.err
+
+
+def test_says_plainly_when_no_formula_matches(tmp_path):
+    (tmp_path / "lib.py").write_text("def off(x, y):\n    return x / y + 1\n")
+    command = "sweep -n 10 --dist unit -b vsx --no-advice --live"
+    assert "No known formula matches live on any" in cli(command, f"{tmp_path}/lib.py:off").out
+
+
+def run_pipeline(line, tmp_path):
+    """The row that a line of the form `printf FORMAT ROWS | COMMAND  # row N` points to."""
+    source, command = line.split(" | ")
+    (tmp_path / "rows.csv").write_text("\n".join(shlex.split(source)[2:]))
+    out = cli(command.replace("--input -", f"--input {tmp_path}/rows.csv")).out
+    return list(csv.DictReader(out.splitlines()))[int(command.split()[-1]) - 1]
+
+
+@pytest.mark.parametrize(("op", "function"), [("lerp", "neighbours_branch"), ("mul", "fused_tail")])
+def test_a_result_that_needs_its_array_is_reproduced_by_the_library(tmp_path, op, function):
+    command = f"sweep --op {op} --dtype complex64 -n 2000 --dist cancel -b vsx --no-advice"
+    record = cli(command, "--json", "--live", f"{__file__}:{function}").json
+    worst = [case for case in record["results"][-1]["worst"].values() if "array_command" in case]
+    wanted = [(case["array_command"], case["value"]) for case in worst]
+    wanted += [(d["command"], d["results"][1]["value"]) for d in record["live"]["dependences"]]
+    assert worst
+    assert len(wanted) > len(worst)
+    for line, value in wanted:
+        row = run_pipeline(line, tmp_path)
+        assert complex(float(row["live_re"]), float(row["live_im"])) == number(value)

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tests.support import by_backend, cli
@@ -84,3 +86,40 @@ def test_a_mistake_gets_its_line_and_the_way_to_write_it(tmp_path, body, message
 def test_a_wrong_name_or_op_is_refused(formula):
     assert "Did you mean 'mine'" in cli("div 1 2", formula[0], formula[1] + "e").err
     assert "(start, end, weight)" in cli("lerp 1 2 3", *formula).err
+
+
+@pytest.mark.parametrize(
+    "where", ["import helpers\ndef f(x, y):", "def f(x, y):\n    import helpers"]
+)
+def test_each_file_imports_its_own_neighbour(tmp_path, where):
+    options, path = [], [*sys.path]
+    for factor in (2, 3):
+        folder = tmp_path / str(factor)
+        folder.mkdir()
+        (folder / "helpers.py").write_text(f"FACTOR = {factor}\n")
+        (folder / "live.py").write_text(f"{where}\n    return x * helpers.FACTOR\n")
+        (folder / "own.py").write_text(f"{where}\n    return x.times(helpers.FACTOR)\n")
+        options += ["--live", f"{folder}/live.py:f", "--formula", f"{folder}/own.py:f"]
+    results = cli("div 1 1 -b vsx --json", *options).json["results"]
+    assert [result["value"]["re"] for result in results] == [1, 2, 3, 2, 3]
+    assert sys.path == path
+
+
+@pytest.mark.parametrize("option", ["--formula", "--live"])
+@pytest.mark.parametrize(
+    "source",
+    ["def f(x, y):\n    raise ValueError('\\x1b[2J')", "def g(x, y): ...", "def f(x): ..."],
+)
+def test_escape_codes_in_a_message_stay_text(tmp_path, option, source):
+    path = tmp_path / "\x1b[2J.py"
+    path.write_text(source)
+    run = cli("div 1 2", option, f"{path}:f")
+    assert (run.status, "\x1b" in run.err) == (2, False)
+
+
+def test_what_it_prints_stays_out_of_the_results(tmp_path):
+    (tmp_path / "lib.py").write_text("def f(x, y):\n    print('chatter')\n    return x / y\n")
+    (tmp_path / "cases.csv").write_text("x,y\n1,2\n")
+    command = f"compare -b live --live {tmp_path}/lib.py:f --format jsonl --input"
+    run = cli(command, tmp_path / "cases.csv")
+    assert (by_backend(run.json)["live"]["status"], run.err) == ("correct", "chatter\n")

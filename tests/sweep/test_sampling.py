@@ -1,5 +1,7 @@
+import gc
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -164,8 +166,8 @@ def test_exhaustive_rows_are_all_the_bit_patterns():
 
 @needs_compiler
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_memory_grows_neither_with_the_samples_nor_with_the_calls():
-    """Keeping one byte a sample, or each call's compiled code, would show."""
+def test_memory_does_not_grow_with_the_samples():
+    """A fifth of a byte kept for each sample would show."""
     script = """
 import cplxdiag
 
@@ -173,10 +175,21 @@ def sweep(**options):
     cplxdiag.run_sweep(jobs=2, **options)
     print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 
-sweep(samples=1e5)
-for samples in (1e7, 1e8):
+for samples in (2e7, 1.2e8):
     sweep(samples=samples, backends="vsx", dist="unit", dtype="complex64", advice=False)
+sweep(samples=5e6)
 """
     output = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT)
-    _, few, many = (int(kilobytes) / 1024 for kilobytes in output.split())
-    assert many < min(300, few + 20)
+    few, many, whole = (int(kilobytes) / 1024 for kilobytes in output.split())
+    assert many < few + 20
+    assert whole < 300
+
+
+def test_sweeps_in_a_loop_let_go_of_their_programs():
+    options = {"samples": 1, "backends": "vsx", "dist": "unit", "engine": "numpy", "advice": False}
+    programs = [
+        weakref.ref(scoring_loop(cplxdiag.run_sweep("mul", fix={"y": y}, **options).plan).program())
+        for y in range(3, 13)
+    ]
+    gc.collect()
+    assert [program() is None for program in programs[:2]] == [True, True]
