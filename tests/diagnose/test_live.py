@@ -8,6 +8,7 @@ import pytest
 
 import cplxdiag
 from cplxdiag import emulate
+from cplxdiag.formats.arrays import joined
 from tests.support import by_backend, cli, number
 
 
@@ -18,11 +19,19 @@ def report(op, function, **options):
     return sweep.live, {found.kind: found for found in sweep.live.dependences}
 
 
+def plain_product(x, y):
+    return joined(x.real * y.real - x.imag * y.imag, x.real * y.imag + x.imag * y.real)
+
+
 def fused_tail(x, y):
-    body = len(x) // 4 * 4
-    return np.concatenate(
-        [emulate("mul", x, y)[:body], emulate("mul", x, y, backend="numpy")[body:]]
-    )
+    product, body = plain_product(x, y), len(x) // 4 * 4
+    if body < len(x):
+        product[body:] = emulate("mul", x[body:], y[body:], backend="numpy")
+    return product
+
+
+def wrong_after_the_first(x, y):
+    return np.where(np.arange(len(x)) == 0, plain_product(x, y), x)
 
 
 def neighbours_branch(start, end, weight):
@@ -31,7 +40,7 @@ def neighbours_branch(start, end, weight):
     ]
     coefficient = weight.copy()
     coefficient.real[~small] -= 1
-    return emulate("mul", coefficient, end - start) + np.where(small, start, end)
+    return plain_product(coefficient, end - start) + np.where(small, start, end)
 
 
 def test_finds_that_body_and_tail_differ():
@@ -110,7 +119,9 @@ def run_pipeline(line, tmp_path):
     return list(csv.DictReader(out.splitlines()))[int(command.split()[-1]) - 1]
 
 
-@pytest.mark.parametrize(("op", "function"), [("lerp", "neighbours_branch"), ("mul", "fused_tail")])
+@pytest.mark.parametrize(
+    ("op", "function"), [("lerp", "neighbours_branch"), ("mul", "wrong_after_the_first")]
+)
 def test_a_result_that_needs_its_array_is_reproduced_by_the_library(tmp_path, op, function):
     command = f"sweep --op {op} --dtype complex64 -n 2000 --dist cancel -b vsx --no-advice"
     record = cli(command, "--json", "--live", f"{__file__}:{function}").json
