@@ -2,14 +2,11 @@
 
 import errno
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 import click
-
-if TYPE_CHECKING:
-    from cplxdiag.report.text.document import Document
 
 
 class LimitExceeded(Exception):
@@ -24,56 +21,17 @@ def stdout_reserved() -> Iterator[None]:
         yield
 
 
-def _reserved() -> TextIO:
-    stream: TextIO = click.get_current_context().obj
-    return stream
-
-
 def write_result(result: object, form: str, **layout: Any) -> None:
     from cplxdiag.report.renderers import rendered
 
-    write(rendered(result, form, _reserved(), **layout))
-
-
-def write(pieces: Iterable[str]) -> None:
+    stdout: TextIO = click.get_current_context().obj
     try:
-        _reserved().writelines(pieces)
-        _reserved().flush()
+        stdout.writelines(rendered(result, form, stdout, **layout))
+        stdout.flush()
     except OSError as error:
         if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
             raise BrokenPipeError from None
         raise
-
-
-def write_document(document: "Document", form: str) -> None:
-    if form == "markdown":
-        from cplxdiag.report.text.markdown import markdown_text
-
-        write([markdown_text(document)])
-    else:
-        from rich.console import Console
-
-        from cplxdiag.report.text.terminal import terminal_text
-
-        write(
-            [
-                terminal_text(
-                    document, Console(file=_reserved(), highlight=False, markup=False, emoji=False)
-                )
-            ]
-        )
-
-
-def write_records(records: Iterable[dict[str, Any]], form: str) -> None:
-    if form == "csv":
-        from cplxdiag.report.csv.records import csv_lines
-
-        write(csv_lines(records))
-    else:
-        import json
-
-        encode = json.JSONEncoder(indent=2 if form == "json" else None, allow_nan=False).encode
-        write(encode(record) + "\n" for record in records)
 
 
 @contextmanager
@@ -86,6 +44,7 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
 
     # No thread of its own: worker processes are forked while it is shown.
     with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        bar.console.show_cursor()  # or a signal that ends the process would leave it hidden
         task, drawn = bar.add_task("compiling", total=None), 0.0
 
         def show(stage: str, done: int, total: int) -> None:

@@ -25,13 +25,15 @@ def importing_from(folder: str) -> Iterator[None]:
             sys.path.remove(folder)
         # A dict keeps its order, so the new modules are the last.
         new = list(sys.modules)[known:] if len(sys.modules) > known else []
-        _IMPORTED_FROM.update({name: folder for name in new if _lies_in(name, folder)})
+        for name in new:
+            if "." not in name and _lies_in(name, folder):
+                _IMPORTED_FROM[name] = folder
 
 
 def _lies_in(name: str, folder: str) -> bool:
     module = sys.modules.get(name)
     places = getattr(module, "__path__", None) or [getattr(module, "__file__", None) or ""]
-    return "." not in name and any(Path(place).parent == Path(folder) for place in places)
+    return any(Path(place).parent == Path(folder) for place in places)
 
 
 def _forget(name: str) -> None:

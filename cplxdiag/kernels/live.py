@@ -104,8 +104,3 @@ def _on_parts(
         for part in (result.real, result.imag)
     )
     return real, imag
-
-
-def live_backend(given: Library | Sequence[Library], setting: Setting) -> Backend:
-    (backend,) = live_backends(given, setting)
-    return backend
