@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from cplxdiag.errors import InputError
-from cplxdiag.formats.environment import default_environment
+from cplxdiag.formats.environment import default_environment, set_default_environment
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -107,6 +107,7 @@ def _start_worker() -> None:
             parent.join()
             os._exit(0)
 
+    set_default_environment()  # before a spawned worker imports our modules for its first task
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork inherits the caller's handler
     threading.Thread(target=end_with_parent, daemon=True).start()

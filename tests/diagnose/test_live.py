@@ -109,6 +109,8 @@ def test_says_plainly_when_no_formula_matches(tmp_path):
     (tmp_path / "lib.py").write_text("def off(x, y):\n    return x / y + 1\n")
     command = "sweep -n 10 --dist unit -b vsx --no-advice --live"
     assert "No known formula matches live on any" in cli(command, f"{tmp_path}/lib.py:off").out
+    partly = cli(command, f"{__file__}:wrong_after_the_first", "--op", "mul").out
+    assert "No known formula matches live on every sample" in partly
 
 
 def run_pipeline(line, tmp_path):

@@ -34,8 +34,8 @@ def live_document(setting: Setting, report: LiveReport) -> Document:
         document.append(Paragraph(f"No known formula matches {name} on any sample.", "bold"))
     else:
         if missed := report.samples - matches[0].rows:
-            verdict = f"No known formula matches {name}: the nearest differs on {missed:,} samples."
-            document.append(Paragraph(verdict, "bold"))
+            verdict = f"No known formula matches {name} on every sample."
+            document.append(Paragraph(f"{verdict} The nearest differs on {missed:,}.", "bold"))
         document.append(match_grid(setting, matches, report.samples))
     for found in report.dependences:
         document.append(Paragraph(dependence_sentence(setting, found)))
