@@ -117,7 +117,9 @@ def test_fast_reference_compiled():
     check_promise(setting, sampled_operands(setting, ROWS), "compiled")
 
 
-@pytest.mark.parametrize(("text", "name"), [("x/y", "div"), ("p * q", "mul"), ("1/w", "reciprocal")])
+@pytest.mark.parametrize(
+    ("text", "name"), [("x/y", "div"), ("p * q", "mul"), ("1/w", "reciprocal")]
+)
 def test_one_operator_is_the_named_op(text, name):
     operands = sampled_operands(Setting(op_named(name), BINARY64), ROWS)
     for case in zip(*operands, strict=True):

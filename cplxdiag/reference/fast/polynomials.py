@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from operator import and_
-from typing import NamedTuple
+from operator import and_, or_
 
 from cplxdiag.formats.floats import Format
 from cplxdiag.graph.functions import copysign
 from cplxdiag.graph.machine import two_product, two_sum
-from cplxdiag.graph.values import Bool, Real, constant
+from cplxdiag.graph.values import Complex, Real, constant
 from cplxdiag.ops.expression import Expression
 from cplxdiag.ops.rational import Degree, Pair, Quotient, degrees
+from cplxdiag.reference.fast.reference import Reference
 from cplxdiag.reference.fast.rounding import Target, in_ulps, settled, target
 from cplxdiag.reference.fast.sums import (
     MAX_DEGREE,
@@ -23,14 +23,6 @@ from cplxdiag.reference.fast.sums import (
     exact_sum,
     term,
 )
-
-
-class Finite(NamedTuple):
-    """An expression's value where the operands are finite, unless a divisor is zero."""
-
-    re: Target
-    im: Target
-    zero_divisors: list[Bool]
 
 
 @dataclass(frozen=True)
@@ -70,8 +62,8 @@ class _Polynomial:
 
 def by_exact_sums(
     tree: Expression, operands: Mapping[str, Pair[Real]], fmt: Format
-) -> Finite | None:
-    """None where the expression is too large for them."""
+) -> Reference | None:
+    """For finite operands; a zero divisor is unspecified. None if the expression is too large."""
     if not _is_small(tree):
         return None
     one = Real(constant(1, fmt))
@@ -95,7 +87,8 @@ def by_exact_sums(
         reduce(and_, (approximate_sum(part.terms(one)).high == 0 for part in divisor.parts))
         for divisor in value.divisors
     ]
-    return Finite(re, im, zero_divisors)
+    unspecified = reduce(or_, zero_divisors) if zero_divisors else None
+    return Reference(re, im, Complex(re.rounded, im.rounded), unspecified)
 
 
 def _is_small(tree: Expression) -> bool:

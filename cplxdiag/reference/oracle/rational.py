@@ -55,14 +55,14 @@ def rational_result(op: Arithmetic, values: Sequence[complex], fmt: Format) -> E
         if by_parts:
             operands[op.multiplier].im = None
     parts = (part for name, place in op.parts_read for part in operands[name].parts[place:][:1])
-    if all(map(math.isfinite, parts)) and (exact := _finite(op.expression, operands, fmt)):
+    if all(map(math.isfinite, parts)) and (exact := finite_result(op.expression, operands, fmt)):
         return exact
     if op.special_values is SpecialValues.CLASSES:
         return _by_class(op, values, fmt)
     return _part_by_part(op.expression, operands, fmt) if by_parts else None
 
 
-def _finite(tree: Expression, operands: Operands, fmt: Format) -> Exact | None:
+def finite_result(tree: Expression, operands: Operands, fmt: Format) -> Exact | None:
     """None for a zero divisor. A part that is not finite counts as zero."""
     bits = _FIRST_BITS
     while True:  # it ends, as with enough bits nothing is cut
@@ -119,7 +119,7 @@ def _part_by_part(tree: Expression, operands: Operands, fmt: Format) -> Exact:
 
     stand_ins = {name: Pair(*map(stand_in, z.parts)) for name, z in operands.items()}
     special = Quotient(tree, stand_ins, lambda _: 1.0).numerator
-    finite = _finite(tree, operands, fmt)
+    finite = finite_result(tree, operands, fmt)
     assert finite is not None
     return Exact(
         finite.re if math.isfinite(special.re) else special.re,

@@ -1,0 +1,165 @@
+"""An expression of any degree, in numbers with an error bound.
+
+Every row is computed in two words. A row that they leave open is computed again with a third word,
+which serves cancellation, and then with separate exponents, which serve the ends of the range.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import lru_cache, reduce
+from operator import and_, or_
+from random import Random
+from typing import NamedTuple
+
+from cplxdiag.formats.floats import BINARY64, Format
+from cplxdiag.graph.functions import copysign, where
+from cplxdiag.graph.machine import rarely, truth
+from cplxdiag.graph.values import Bool, Complex, Real, Value
+from cplxdiag.ops.expression import Expression
+from cplxdiag.ops.rational import Pair, Quotient, R
+from cplxdiag.reference.fast.compensated import ThreeWords, TwoWords
+from cplxdiag.reference.fast.deciding import decided_reference
+from cplxdiag.reference.fast.numbers.double_double import DoubleDouble
+from cplxdiag.reference.fast.numbers.extended import Extended
+from cplxdiag.reference.fast.numbers.words import exact_sum, word
+from cplxdiag.reference.fast.reference import Reference
+from cplxdiag.reference.fast.rounding import Target
+from cplxdiag.reference.oracle.rational import finite_result
+from cplxdiag.reference.zero_signs import has_positive_term
+
+Operands = Mapping[str, Pair[Real]]
+
+# Between these sizes, numbers with no exponent of their own keep all their digits.
+_PLAIN_RANGE = 2.0**-750, 2.0**900
+# Beyond this many nodes, the quicker numbers save less time than it takes to compile them.
+_LARGE_TREE = 80
+
+
+class _Attempt(NamedTuple):
+    """All that one kind of number finds, flat so that `rarely` can choose between two."""
+
+    zero_divisor: Bool
+    negative_denominator: Bool
+    undecided: Bool
+    re_ulp_in_doubt: Bool
+    im_ulp_in_doubt: Bool
+    re: Target
+    im: Target
+
+    @property
+    def is_open(self) -> Bool:
+        return self.undecided | self.re_ulp_in_doubt | self.im_ulp_in_doubt
+
+    def unless(self, condition: Bool, other: "_Attempt") -> "_Attempt":
+        def flat(attempt: _Attempt) -> tuple[Value, ...]:
+            return *attempt[:-2], *attempt.re, *attempt.im
+
+        chosen = iter(rarely(condition, flat(other), flat(self)))
+        flags = [next(chosen) for _ in self[:-2]]
+        targets = [Target._make(next(chosen) for _ in part) for part in (self.re, self.im)]
+        return _Attempt._make((*flags, *targets))
+
+
+def by_enclosures(tree: Expression, operands: Operands, finite: Bool, fmt: Format) -> Reference:
+    """For the rows that are `finite`. Those with a zero divisor are unspecified."""
+
+    def quotient(of: Callable[[Real], R]) -> Quotient[R]:
+        named = {
+            name: Pair(*(of(part.to(BINARY64)) for part in z.parts)) for name, z in operands.items()
+        }
+        return Quotient(tree, named, lambda number: of(word(fmt.round(number))))
+
+    constants = _constant_parts(tree, fmt)
+    result = _attempt(quotient(Extended.of), lambda number: number, constants, fmt)
+    if len(list(tree.walk())) <= _LARGE_TREE:
+        two_words = quotient(lambda part: TwoWords(DoubleDouble(part)))
+        quick = _attempt(two_words, _extended, constants, fmt)
+        if fmt is BINARY64:
+            in_range = reduce(
+                and_, (_is_in_range(part.value) for part in two_words.numerator.parts)
+            )
+            longer = _attempt(quotient(ThreeWords), _extended, constants, fmt)
+            quick = quick.unless(quick.undecided & in_range, longer)
+        result = quick.unless(quick.is_open & finite, result)
+
+    def sign(part: Real) -> Real:
+        return copysign(1, part.to(BINARY64))
+
+    parts = [result.re.rounded, result.im.rounded]
+    for place, positive in enumerate(has_positive_term(tree, operands, sign, word(1))):
+        zero = where(positive ^ result.negative_denominator, parts[place].like(0), -0.0)
+        parts[place] = where((result.re, result.im)[place].is_zero, zero, parts[place])
+    return Reference(
+        result.re,
+        result.im,
+        Complex(*parts),
+        unspecified=result.zero_divisor,
+        undecided=result.undecided & finite,
+        ulp_in_doubt=(result.re_ulp_in_doubt, result.im_ulp_in_doubt),
+    )
+
+
+def _attempt(
+    value: Quotient[R],
+    extended: Callable[[R], Extended],
+    constants: tuple[float | None, ...],
+    fmt: Format,
+) -> _Attempt:
+    parts = [*map(extended, value.numerator.parts), Extended.constant(0)][:2]
+    negative = zero_divisor = doubtful_divisor = truth(False)
+    if value.denominator is not None:
+        denominator = extended(value.denominator)
+        parts, negative = [part / denominator for part in parts], denominator.is_negative
+    re, im = (
+        part if known is None else Extended.constant(known)
+        for part, known in zip(parts, constants, strict=True)
+    )
+    for divisor in value.divisors:
+        numbers = [extended(part) for part in divisor.parts]
+        zero_divisor |= reduce(and_, (number.is_zero for number in numbers))
+        doubtful_divisor |= ~reduce(or_, map(_is_not_zero, numbers))
+    found = decided_reference(re, im, fmt)
+    assert found.undecided is not None and found.ulp_in_doubt
+    flags = found.undecided | doubtful_divisor, *found.ulp_in_doubt
+    undecided, re_doubt, im_doubt = (flag & ~zero_divisor for flag in flags)
+    return _Attempt(zero_divisor, negative, undecided, re_doubt, im_doubt, found.re, found.im)
+
+
+def _extended(number: TwoWords | ThreeWords) -> Extended:
+    """Out of range nothing is known, which a wide ball says."""
+    unknown = DoubleDouble(word(1), word(0), word(1))
+    # After cancellation the low word may be the larger, and Extended needs it small.
+    high, low, radius = number.value
+    known = DoubleDouble(*exact_sum(high, low), radius)
+    return Extended.normalised(DoubleDouble.where(_is_in_range(known), known, unknown))
+
+
+def _is_in_range(number: DoubleDouble) -> Bool:
+    size = abs(number.high) + number.slack
+    return (size < _PLAIN_RANGE[1]) & ((size > _PLAIN_RANGE[0]) | (size == 0))
+
+
+def _is_not_zero(number: Extended) -> Bool:
+    return abs(number.significand.high) > 2 * number.significand.slack
+
+
+@lru_cache
+def _constant_parts(tree: Expression, fmt: Format) -> tuple[float | None, ...]:
+    """Each part's value if it is always the same zero or power of two, as in x*y/y/x.
+
+    No error bound can show that. But a polynomial that is not zero vanishes at a random point with
+    a chance of its degree over 2**52 at most (Schwartz, 1980), so three points settle it.
+    """
+    draw = Random(0).random
+    points = [{name: Pair(draw(), draw()) for name in tree.operands} for _ in range(3)]
+    results = [finite_result(tree, point, fmt) for point in points]
+
+    def constant(place: int) -> float | None:
+        values = {exact[place] if exact and not exact.excess[place] else None for exact in results}
+        if len(values) > 1 or not isinstance(value := values.pop(), Fraction | float):
+            return None
+        rounded = fmt.round(value)
+        return rounded + 0.0 if rounded == value and abs(math.frexp(rounded)[0]) <= 0.5 else None
+
+    return constant(0), constant(1)
