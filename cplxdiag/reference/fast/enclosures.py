@@ -111,6 +111,7 @@ def _attempt(
     if value.denominator is not None:
         denominator = extended(value.denominator)
         parts, negative = [part / denominator for part in parts], denominator.is_negative
+        doubtful_divisor = ~_is_not_zero(denominator)
     re, im = (
         part if known is None else Extended.constant(known)
         for part, known in zip(parts, constants, strict=True)
