@@ -4,12 +4,9 @@ Every row is computed in two words. A row that they leave open is computed again
 which serves cancellation, and then with separate exponents, which serve the ends of the range.
 """
 
-import math
-from collections.abc import Callable, Mapping
-from fractions import Fraction
-from functools import lru_cache, reduce
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from operator import and_, or_
-from random import Random
 from typing import NamedTuple
 
 from cplxdiag.formats.floats import BINARY64, Format
@@ -20,12 +17,12 @@ from cplxdiag.ops.expression import Expression
 from cplxdiag.ops.rational import Pair, Quotient, R
 from cplxdiag.reference.fast.compensated import ThreeWords, TwoWords
 from cplxdiag.reference.fast.deciding import decided_reference
+from cplxdiag.reference.fast.identities import Identity, identities
 from cplxdiag.reference.fast.numbers.double_double import DoubleDouble
 from cplxdiag.reference.fast.numbers.extended import Extended
 from cplxdiag.reference.fast.numbers.words import exact_sum, word
 from cplxdiag.reference.fast.reference import Reference
 from cplxdiag.reference.fast.rounding import Target
-from cplxdiag.reference.oracle.rational import finite_result
 from cplxdiag.reference.zero_signs import has_positive_term
 
 Operands = Mapping[str, Pair[Real]]
@@ -70,16 +67,16 @@ def by_enclosures(tree: Expression, operands: Operands, finite: Bool, fmt: Forma
         }
         return Quotient(tree, named, lambda number: of(word(fmt.round(number))))
 
-    constants = _constant_parts(tree, fmt)
-    result = _attempt(quotient(Extended.of), lambda number: number, constants, fmt)
+    known = [identity and _reduced(identity, operands) for identity in identities(tree, fmt)]
+    result = _attempt(quotient(Extended.of), lambda number: number, known, fmt)
     if len(list(tree.walk())) <= _LARGE_TREE:
         two_words = quotient(lambda part: TwoWords(DoubleDouble(part)))
-        quick = _attempt(two_words, _extended, constants, fmt)
+        quick = _attempt(two_words, _extended, known, fmt)
         if fmt is BINARY64:
             in_range = reduce(
                 and_, (_is_in_range(part.value) for part in two_words.numerator.parts)
             )
-            longer = _attempt(quotient(ThreeWords), _extended, constants, fmt)
+            longer = _attempt(quotient(ThreeWords), _extended, known, fmt)
             quick = quick.unless(quick.undecided & in_range, longer)
         result = quick.unless(quick.is_open & finite, result)
 
@@ -103,7 +100,7 @@ def by_enclosures(tree: Expression, operands: Operands, finite: Bool, fmt: Forma
 def _attempt(
     value: Quotient[R],
     extended: Callable[[R], Extended],
-    constants: tuple[float | None, ...],
+    known: Sequence[Extended | None],
     fmt: Format,
 ) -> _Attempt:
     parts = [*map(extended, value.numerator.parts), Extended.constant(0)][:2]
@@ -112,10 +109,7 @@ def _attempt(
         denominator = extended(value.denominator)
         parts, negative = [part / denominator for part in parts], denominator.is_negative
         doubtful_divisor = ~_is_not_zero(denominator)
-    re, im = (
-        part if known is None else Extended.constant(known)
-        for part, known in zip(parts, constants, strict=True)
-    )
+    re, im = (reduced or part for reduced, part in zip(known, parts, strict=True))
     for divisor in value.divisors:
         numbers = [extended(part) for part in divisor.parts]
         zero_divisor |= reduce(and_, (number.is_zero for number in numbers))
@@ -145,22 +139,7 @@ def _is_not_zero(number: Extended) -> Bool:
     return abs(number.significand.high) > 2 * number.significand.slack
 
 
-@lru_cache
-def _constant_parts(tree: Expression, fmt: Format) -> tuple[float | None, ...]:
-    """Each part's value if it is always the same zero or power of two, as in x*y/y/x.
-
-    No error bound can show that. But a polynomial that is not zero vanishes at a random point with
-    a chance of its degree over 2**52 at most (Schwartz, 1980), so three points settle it.
-    """
-    draw = Random(0).random
-    points = [{name: Pair(draw(), draw()) for name in tree.operands} for _ in range(3)]
-    results = [finite_result(tree, point, fmt) for point in points]
-
-    def constant(place: int) -> float | None:
-        values = {exact[place] if exact and not exact.excess[place] else None for exact in results}
-        if len(values) > 1 or not isinstance(value := values.pop(), Fraction | float):
-            return None
-        rounded = fmt.round(value)
-        return rounded + 0.0 if rounded == value and abs(math.frexp(rounded)[0]) <= 0.5 else None
-
-    return constant(0), constant(1)
+def _reduced(identity: Identity, operands: Operands) -> Extended:
+    if identity.operand is None:
+        return Extended.constant(identity.factor)
+    return Extended.of(operands[identity.operand].parts[identity.place] * identity.factor)

@@ -62,9 +62,10 @@ def rational_result(op: Arithmetic, values: Sequence[complex], fmt: Format) -> E
     return _part_by_part(op.expression, operands, fmt) if by_parts else None
 
 
-def finite_result(tree: Expression, operands: Operands, fmt: Format) -> Exact | None:
+def finite_result(
+    tree: Expression, operands: Operands, fmt: Format, bits: int = _FIRST_BITS
+) -> Exact | None:
     """None for a zero divisor. A part that is not finite counts as zero."""
-    bits = _FIRST_BITS
     while True:  # it ends, as with enough bits nothing is cut
         try:
             return _within(bits, tree, operands, fmt)
