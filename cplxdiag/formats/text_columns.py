@@ -1,6 +1,8 @@
 """Text for whole arrays at once. A Python call for each number would take ten times as long."""
 
+from binascii import hexlify
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, reduce
 from itertools import repeat
 
 import numpy as np
@@ -19,6 +21,31 @@ def real_texts(values: Array, nan: str = "nan", quote: str = "") -> list[str]:
     for row in np.flatnonzero(~np.isfinite(doubles)).tolist():
         texts[row] = nan if np.isnan(doubles[row]) else f"{quote}{doubles[row]}{quote}"
     return texts
+
+
+def hex_texts(values: Array) -> list[str]:
+    """Complex values, with each part as float.hex() spells it."""
+    plus = np.where(np.signbit(values.imag) & ~np.isnan(values.imag), b"", b"+")
+    texts = reduce(np.strings.add, [_real_hex(values.real), plus, _real_hex(values.imag), b"j"])
+    return list(map(bytes.decode, texts.tolist()))
+
+
+def _real_hex(values: Array) -> Array:
+    """A double's last 13 hex digits are printed as they are. The first 3 decide the rest."""
+    doubles = values.astype(">f8")
+    digits = np.frombuffer(hexlify(doubles.tobytes()), "S3, S13")["f1"]
+    before, after = _around_hex_digits()[:, doubles.view(">u8") >> 52]
+    texts: Array = reduce(np.strings.add, [before, digits, after])
+    special = ~np.isfinite(values) | (values == 0)
+    texts[special] = list(map(float.hex, values[special].tolist()))
+    return texts
+
+
+@cache
+def _around_hex_digits() -> Array:
+    """Such as "-0x1." and "p+3", for each sign and exponent."""
+    examples = (np.arange(1 << 12, dtype=np.uint64) << 52 | 1).view(np.float64).tolist()
+    return np.array([example.hex().partition("0000000000001")[::2] for example in examples], "S").T
 
 
 def picked(texts: Sequence[str] | Array, index: Array) -> list[str]:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from cplxdiag.formats.arrays import Array
-from cplxdiag.formats.text_columns import Piece, concatenated, picked, real_texts
+from cplxdiag.formats.text_columns import Piece, concatenated, hex_texts, picked, real_texts
 from cplxdiag.reference.batch import ScoreArrays
 from cplxdiag.reference.status import Score, Status
 from cplxdiag.report.json.values import Json, complex_json, score_json, setting_json
@@ -62,9 +62,7 @@ def _results(results: ScoreArrays) -> Json:
 def _complex(values: Array) -> Json:
     parts = {"re": values.real, "im": values.imag}
     columns = {key: real_texts(part, nan='"nan"', quote='"') for key, part in parts.items()}
-    real, imag = (list(map(float.hex, part.tolist())) for part in parts.values())
-    plus = picked(["+", ""], np.signbit(values.imag) & ~np.isnan(values.imag))
-    columns["hex"] = list(concatenated(['"', real, plus, imag, 'j"']))
+    columns["hex"] = [f'"{text}"' for text in hex_texts(values)]
     return _shaped_like(complex_json(0j), columns)
 
 
@@ -78,7 +76,8 @@ def _shaped_like(example: Json, columns: dict[str, list[str]]) -> Json:
 
 def _members(record: Json) -> list[str]:
     """Each row's object without its braces."""
-    return [text[1:-1] for text in concatenated(_pieces(record))]
+    opening, *inner, closing = _pieces(record)
+    return list(concatenated([opening[1:], *inner, closing[:-1]]))
 
 
 def _pieces(record: Json) -> list[Piece]:
