@@ -26,7 +26,8 @@ def ranked_matches(
     setting: Setting, models: Sequence[Model], operands: Sequence[Array], observed: Array
 ) -> list[Match]:
     """Best first."""
-    engine = choose_engine("auto", len(observed))
+    nodes = [node for model in models for node in model.formula]
+    engine = choose_engine("auto", len(observed), nodes)
     totals = np.zeros(len(models), np.int64)
     for start in range(0, len(observed), _CHUNK):
         window = slice(start, start + _CHUNK)

@@ -6,6 +6,7 @@ all coarser than the dtype, and some of them are off by no more than that coarse
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,52 +19,74 @@ from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.batch import references
 
 _SAMPLED_ROWS = 256
-# An error of up to so many u needs no explanation.
-_ORDINARY_ERROR = 4
-# In units of the last place that was saved. The operands may have been cut short as well.
-_EXPLAINED_ERROR = 8
-# Fewer digits than this are taken to have had their trailing zeros dropped.
+# An error of up to so many ulps needs no explanation.
+_ORDINARY_ERROR = 2
+# Units of the last saved place that rounded operands may add to the error.
+_OPERAND_ERROR = 8
+# A printer writes at least so many digits. Shorter values were typed, or end in dropped zeros.
 _FEWEST_DIGITS = 4
 # Results that were saved in full end in so many zero digits in one file of a thousand.
 _TELLING_DIGITS = 3
 
 
+class _Sample(NamedTuple):
+    """Rows from all over a file."""
+
+    setting: Setting
+    operands: list[Array]
+    observed: Array  # a row of two parts for each
+
+    def explained_by(self, last_places: Array, rounded_operands: bool) -> bool:
+        """Whether rounding each part to its last place accounts for errors that were seen."""
+        fmt = self.setting.fmt
+        reference = parts(references(self.setting, self.operands)).astype(np.float64)
+        ulp = np.maximum(2 * fmt.u * _larger_part(reference), fmt.smallest)
+        ordinary = _ORDINARY_ERROR * ulp
+        allowed = (
+            _OPERAND_ERROR * _larger_part(last_places) if rounded_operands else last_places / 2
+        )
+        error = np.abs(self.observed - reference)
+        explained = (error > ordinary).any(axis=1) & (error <= allowed + ordinary).all(axis=1)
+        coarse = explained[:, None] & (last_places >= 2 * ulp)
+        return bool(np.log10(last_places / ulp)[coarse].sum() >= _TELLING_DIGITS)
+
+    @property
+    def has_typed_operands(self) -> bool:
+        """Whether they are all so short that no printer can have rounded them."""
+        values = np.concatenate([parts(z).ravel() for z in self.operands])
+        short = [float(f"{value:.{_FEWEST_DIGITS - 1}g}") for value in values.tolist()]
+        return np.array_equal(np.array(short, values.dtype), values, equal_nan=True)
+
+
+@np.errstate(all="ignore")
 def check_saved_in_full(setting: Setting, rows: Rows, dtype_given: bool) -> None:
     if rows.observed is None:
         return
     fmt = setting.fmt
-    sample = np.arange(0, len(rows.observed), math.ceil(len(rows.observed) / _SAMPLED_ROWS))
-    observed = rows.observed[sample].astype(np.complex128)
+    chosen = slice(None, None, math.ceil(len(rows.observed) / _SAMPLED_ROWS))
+    observed = parts(rows.observed)[chosen].astype(np.float64)
+    sample = _Sample(setting, [z[chosen].copy() for z in rows.operands], observed)
 
-    def explained_by(last_place: Array) -> bool:
-        reference = references(setting, [z[sample] for z in rows.operands])
-        return _explains(last_place, observed, reference, fmt)
-
-    with np.errstate(all="ignore"):
-        size = np.abs(parts(observed)).max(axis=1)
-        narrow = None if dtype_given else _narrowest_format(parts(rows.observed), fmt)
-        if narrow and explained_by(np.maximum(size * 2 * narrow.u, narrow.smallest)):
+    if narrow := None if dtype_given else _narrowest_format(parts(rows.observed), fmt):
+        last_places = np.maximum(2 * narrow.u * np.abs(observed), narrow.smallest)
+        if sample.explained_by(last_places, rounded_operands=True):
             raise InputError(
                 f"every observed result is a {narrow.dtype} value, but the file is read as "
                 f"{fmt.dtype}. Give --dtype {narrow.dtype}, or --dtype {fmt.dtype} to score "
                 "them as they are."
             )
-        cells = [column[row] for column in rows.observed_cells for row in sample.tolist()]
-        if numerals := _decimal_numerals(cells):
-            digits = max(numeral.digits for numeral in numerals)
-            last_place = _last_places(numerals, max(digits, _FEWEST_DIGITS), size)
-            if np.any(last_place > 2 * fmt.u * size) and explained_by(last_place):
-                raise InputError(_too_few_digits(digits, fmt, dtype_given))
+    numerals = _decimal_numerals([cell for cells in rows.observed_cells for cell in cells[chosen]])
+    if numerals:
+        digits = max(numeral.digits for numeral in numerals)
+        last_places = _last_places(numerals, max(digits, _FEWEST_DIGITS), observed)
+        coarse = np.any(last_places > 2 * fmt.u * np.abs(observed))
+        if coarse and sample.explained_by(last_places, not sample.has_typed_operands):
+            raise InputError(_too_few_digits(digits, fmt, dtype_given))
 
 
-def _explains(last_place: Array, observed: Array, reference: Array, fmt: Format) -> bool:
-    """Whether rounding each row's larger part to this last place accounts for errors."""
-    error = np.abs(parts(observed - reference)).max(axis=1)
-    size = np.abs(parts(reference)).max(axis=1).astype(np.float64)
-    ulp = np.maximum(2 * fmt.u * size, fmt.smallest)
-    explained = (error > _ORDINARY_ERROR / 2 * ulp) & (error <= _EXPLAINED_ERROR * last_place)
-    digits_lost = np.log10(last_place / ulp) * np.count_nonzero(parts(reference), axis=1)
-    return bool(digits_lost[explained & (last_place >= 2 * ulp)].sum() >= _TELLING_DIGITS)
+def _larger_part(values: Array) -> Array:
+    larger: Array = np.abs(values).max(axis=1, keepdims=True)
+    return larger
 
 
 def _narrowest_format(values: Array, fmt: Format) -> Format | None:
@@ -85,9 +108,9 @@ def _decimal_numerals(cells: Sequence[str]) -> list[Numeral]:
     return [numeral for numeral in numerals if numeral.last_place is not None]
 
 
-def _last_places(numerals: Sequence[Numeral], digits: int, size: Array) -> Array:
-    """For values of these sizes, printed to so many digits or else to a fixed place, as by %f."""
-    last_places: Array = 10 ** (np.floor(np.log10(size)) - digits + 1)
+def _last_places(numerals: Sequence[Numeral], digits: int, values: Array) -> Array:
+    """For values that were printed to so many digits or else to a fixed place, as by %f."""
+    last_places: Array = 10 ** (np.floor(np.log10(np.abs(values))) - digits + 1)
     decimals = numerals[0].decimals
     fixed = decimals > 1 and all(numeral.last_place == -decimals for numeral in numerals)
     return np.maximum(last_places, 10.0**-decimals) if fixed else last_places

@@ -2,7 +2,7 @@
 
 from binascii import hexlify
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, reduce
+from functools import cache
 from itertools import repeat
 
 import numpy as np
@@ -26,7 +26,7 @@ def real_texts(values: Array, nan: str = "nan", quote: str = "") -> list[str]:
 def hex_texts(values: Array) -> list[str]:
     """Complex values, with each part as float.hex() spells it."""
     plus = np.where(np.signbit(values.imag) & ~np.isnan(values.imag), b"", b"+")
-    texts = reduce(np.strings.add, [_real_hex(values.real), plus, _real_hex(values.imag), b"j"])
+    texts = _real_hex(values.real) + plus + _real_hex(values.imag) + b"j"
     return list(map(bytes.decode, texts.tolist()))
 
 
@@ -35,7 +35,7 @@ def _real_hex(values: Array) -> Array:
     doubles = values.astype(">f8")
     digits = np.frombuffer(hexlify(doubles.tobytes()), "S3, S13")["f1"]
     before, after = _around_hex_digits()[:, doubles.view(">u8") >> 52]
-    texts: Array = reduce(np.strings.add, [before, digits, after])
+    texts: Array = before + digits + after
     special = ~np.isfinite(values) | (values == 0)
     texts[special] = list(map(float.hex, values[special].tolist()))
     return texts

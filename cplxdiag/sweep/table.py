@@ -67,7 +67,7 @@ class Table(NamedTuple):
         return {"row": row + 1} | ({} if self.lines is None else {"line": int(self.lines[row])})
 
     def chunks(self) -> Iterator[Chunk]:
-        graphs, engine = [model.formula for model in self.columns], choose_engine("auto", self.rows)
+        graphs, engine = [model.formula for model in self.columns], _engine_for(self)
         for start in range(0, self.rows, _STREAMED):
             window = slice(start, start + _STREAMED)
             operands = [z[window] for z in self.operands]
@@ -77,6 +77,11 @@ class Table(NamedTuple):
             lines = {} if self.lines is None else {"line": self.lines[window]}
             reference = references(self.setting, operands, engine)
             yield Chunk({"row": rows + 1, **lines}, operands, reference, *_distinct(scored))
+
+
+def _engine_for(table: Table) -> str:
+    nodes = [node for model in table.models for node in model.formula]
+    return choose_engine("auto", table.rows, nodes)
 
 
 def _distinct(columns: list[ScoreArrays]) -> tuple[ScoreArrays, Array]:
@@ -141,20 +146,19 @@ def _summaries(
 ) -> dict[Graph, Summary]:
     setting = table.setting
     parts = tuple(node for z in setting.operands for node in z.nodes)
-    loop = ScoringLoop(setting, graphs, parts, choose_engine("auto", table.rows))
-    loop.program()
+    loop = ScoringLoop(setting, graphs, parts, _engine_for(table))
+    program = loop.program()
     inputs = dict(zip(setting.op.operands, table.operands, strict=True)) | given
     throughput = throughput_of(setting, [])
-    size = min(throughput, 1 << 17)
+    size = min(throughput, program.chunk_rows, 1 << 17)
     starts = range(0, table.rows, size)
 
     def window(start: int) -> dict[str, Array]:
         return {name: values[start : start + size] for name, values in inputs.items()}
 
     tasks = ((start, (loop, start, window(start))) for start in starts)
-    with local_pool(
-        min(available_cores(), len(starts)), throughput is not Throughput.ARITHMETIC
-    ) as pool:
+    holds_gil = program.holds_gil or throughput is not Throughput.ARITHMETIC
+    with local_pool(min(available_cores(), len(starts)), holds_gil) as pool:
         chunks = (chunk for _, chunk in pool.completed(_run_chunk, tasks))
         merged = reduce(lambda total, chunk: list(map(Summary.merged, total, chunk)), chunks)
     return dict(zip(graphs, merged, strict=True))

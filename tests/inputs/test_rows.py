@@ -62,6 +62,27 @@ TEXTS = [
     ("(1.5,2),(0,0.25)\n(-3,0),(4,-1)\n", [1, 2]),
     ("Hard cases\n# x, and its divisor\n1.5,2,0,0.25\n-3,0,4,-1\n", [3, 4]),
     ("1,5;2;0;0,250\n-3;0;4;-1\n", [1, 2]),
+    ("```csv\nx,y\n1.5+2j,0.25j\n-3,4-1j\n```\n", [3, 4]),
+    # pandas, with and without the columns' names.
+    (",0,1\n0,(1.5+2j),0.25j\n1,(-3+0j),(4-1j)\n", [2, 3]),
+    ("id,0,1,2,3\n7,1.5,2.0,0.0,0.25\n3,-3.0,0.0,4.0,-1.0\n", [2, 3]),
+    ("7,1.5,2.0,0.0,0.25\n3,-3.0,0.0,4.0,-1.0\n", [1, 2]),
+    (" x y\n0 (1.5+2j) 0.25j\n1 (-3+0j) (4-1j)\n", [2, 3]),
+    ('xr,xi,yr,yi\n"1,5","2,0","0,0","0,25"\n"-3,0","0,0","4,0","-1,0"\n', [2, 3]),
+    # C++, Fortran, Julia and C, with spaces between the cells.
+    ("(1.5,2) (0,0.25) \n(-3,0) (4,-1) \n", [1, 2]),
+    (
+        "Cases for x and y\n ( 1.5 , 2. )  ( 0. , 0.25 )\n ( -3. , 0. )  ( 4. , -1. )\n",
+        [2, 3],
+    ),
+    ("y x\n0.0 + 0.25im 1.5 + 2.0im\n4.0 - 1.0im -3.0 + 0.0im\n", [2, 3]),
+    ("1.5 +2i 0 +0.25i\n-3 +0i 4 -1i\n", [1, 2]),
+]
+# As Excel saves "CSV", "CSV UTF-8" and "Unicode Text".
+ENCODED = [
+    "x;y;Größe\r\n1,5+2i;0,25i;±1°\r\n-3\xa0;4-i;café\r\n".encode("cp1252"),
+    "x,y\r\n1.5+2i,0.25i\r\n−3,4−i\r\n".encode("utf-8-sig"),
+    "x\ty\r\n1.5+2i\t0.25i\r\n−3\t4-i\r\n".encode("utf-16"),
 ]
 BINARIES = [
     npy(TABLE),
@@ -70,11 +91,14 @@ BINARIES = [
     npz(x=X, y=Y, other=np.array([None])),
     npz(x=[X], y=np.array(Y, ">c8")),
     npz(operands=TABLE),
+    npz(X=X, y_real=np.real(Y), **{"Im(y)": np.imag(Y)}),
 ]
 
 
 @pytest.mark.parametrize(
-    ("content", "lines"), TEXTS + [(data, None) for data in BINARIES], ids=lambda _: ""
+    ("content", "lines"),
+    TEXTS + [(data, [2, 3]) for data in ENCODED] + [(data, None) for data in BINARIES],
+    ids=lambda _: "",
 )
 def test_every_form_gives_the_same_rows(read, content, lines):
     rows = read(content)
@@ -88,6 +112,65 @@ def test_every_form_gives_the_same_rows(read, content, lines):
 def test_standard_input(monkeypatch, content):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
     assert values(read_rows("-", DIV, {}, None)) == [X, Y]
+
+
+@pytest.mark.parametrize("real_view", [False, True])
+@pytest.mark.parametrize("between_titles", ["", " ", ", "])
+@pytest.mark.parametrize(
+    "options", [{}, {"delimiter": ","}, {"delimiter": "\t"}, {"fmt": "%9.3f"}, {"comments": ""}]
+)
+def test_savetxt(read, real_view, between_titles, options):
+    titles = ["y_re", "y_im", "x_re", "x_im"] if real_view else ["y", "x"]
+    table = TABLE[:, ::-1].copy() if between_titles else TABLE
+    header = between_titles and between_titles.join(titles)
+    text = saved(np.savetxt, table.view(float) if real_view else table, header=header, **options)
+    assert values(read(text)) == [X, Y]
+
+
+@pytest.mark.parametrize(("text", "z"), [("−1", -1), ("∞", np.inf), ("z\n−∞\n", -np.inf)])
+def test_the_shortest_utf8_files(read, text, z):
+    assert values(read(text, UNARY)) == [[z]]
+
+
+@pytest.mark.parametrize(
+    ("content", "ignored"),
+    [
+        (",x,Größe,y,\n0,1j,a,2,\n".encode("cp1252"), ["column 1", "Größe"]),
+        ("1j,2,\n3j,4,\n", ["column 3"]),
+        (npz(x=X, y=Y, seed=1), ["seed"]),
+    ],
+    ids=lambda _: "",
+)
+def test_what_is_not_read_is_named(read, content, ignored):
+    assert [other.name for other in read(content).remarks.ignored] == ignored
+
+
+@pytest.mark.parametrize(
+    ("content", "lines"),
+    [
+        ("x,y,observed\n1j,2,\n,,\n3j,4,5\n", [3]),
+        (",,\n1j,2,\n3j,4,5\n", [1]),
+        ("x,y,observed_re,observed_im\n1j,2,,\n3j,4,5,0\n", []),
+    ],
+)
+def test_empty_results_are_nan_and_empty_rows_are_listed(read, content, lines):
+    rows = read(content)
+    assert str(rows.observed.tolist()) == "[(nan+nanj), (5+0j)]"
+    assert (rows.remarks.empty_results, rows.remarks.empty_lines) == (1, lines)
+
+
+def test_a_type_in_the_cells_chooses_the_format(read):
+    text = "x,y\n1,2\nnp.complex64(0.1+2j),tensor(1.+1.j, device='cuda:0', dtype=torch.complex64)\n"
+    rows = read(text)
+    assert (rows.fmt, rows.operands[0][1]) == (BINARY32, np.complex64(0.1 + 2j))
+    assert read(text, fmt=BINARY64).operands[0][1] == 0.1 + 2j
+    with pytest.raises(InputError, match="types conflict"):
+        read(text + "np.complex128(1j),1\n")
+
+
+def test_operands_whose_names_differ_only_in_case_or_look_like_parts(read):
+    rows = read("xi,X_im,x,X_re\n1,2,3j,4\n", ("x", "X", "xi"))
+    assert values(rows) == [[3j], [4 + 2j], [1]]
 
 
 def test_baudin_smith_cases():
@@ -105,6 +188,8 @@ def test_baudin_smith_cases():
         "1,0,2,0,0,3\n",
         npy([[1, 2, 3j]]),
         npz(x=1, y=2, observed=[3j]),
+        npz(x=1, y=2, Observed=[3j]),
+        npz(x=1, y=2, observed_re=[0], observed_im=[3]),
         npz(operands=[[1, 2]], observed=[[3j]]),
     ],
     ids=len,
@@ -119,6 +204,9 @@ def test_observed(read, content):
     [
         ("z\n(1,2)\n3\n", UNARY, [[1 + 2j, 3]]),
         ("real,imag\n1,2\n", UNARY, [[1 + 2j]]),
+        ("0\n1\n-1\n", UNARY, [[0, 1, -1]]),
+        ("\tz\n0\t1j\n", UNARY, [[1j]]),
+        (",0\n0,1j\n", UNARY, [[1j]]),
         ("1,2\n3j,4\n", UNARY, [[1, 3j]]),
         (npy([1j, 2]), UNARY, [[1j, 2]]),
         ("1,2\n3,4\n", ADD, [[1, 3], [2, 4], [1, 1]]),
@@ -175,7 +263,25 @@ REFUSALS = [
     ("1,2\n", UNARY, "ambiguous. Add a header: 'z,observed' or 'z_re,z_im'"),
     ("1j,2,3\n", ADD, "'x,y,observed' or 'x,y,alpha'"),
     ("x,y\n" + "1" * 10**6, DIV, "line 2 is longer than"),
-    (bytes(range(256)), DIV, "not text"),
+    (bytes(range(256)), DIV, "or text in UTF-8"),
+    (ENCODED[2][:-1], DIV, "UTF-16 text that is cut short"),
+    ("0,(1+2j),3j\n1,4j,5j\n", DIV, "may be an index.*'x,y,observed' or 'index,x,y'"),
+    ("7,(1+2j),3j\n3,4j,5j\n", DIV, "may be an index"),
+    ("0,1,2,3\n1.0,2.0,3.0,1.0\n", DIV, "or the column numbers"),
+    ("0\n(1+2j)\n", UNARY, "or the column numbers"),
+    ("1.0,2.0,3.0,\n4.0,5.0,6.0,\n", DIV, "padding or missing.*'x_re,x_im,y_re,y_im'"),
+    ('z\n1j\n""\n2j\n', UNARY, r"line 3, column 1 \(z\): it is empty"),
+    ("x,xi,y,yi\n1,2,3,4\n", DIV, "but has x, xi"),
+    ("x,imag,y,imag\n1,2,3,4\n", DIV, "'imag' may be its imaginary part"),
+    ("x,x.1,y,y.1\n1,2,3,4\n", DIV, "'x.1' may be its imaginary part"),
+    ("x y observed\n1j  3j\n", DIV, "an empty cell has no place"),
+    ("# y x\n1 2 3 4\n", DIV, "line 2 has 4 cells, but the header has 2"),
+    ("b a\n1 2\n", DIV, "line 1: 'b a' is neither"),
+    (npz(x=TABLE.real, y=TABLE.imag), DIV, "may hold real and imaginary parts"),
+    (npz(x=np.ones((2, 3)), y=Y[0]), DIV, "may hold real and imaginary parts"),
+    (npz(x=[1.0], xj=[2.0], y=[3j]), DIV, "'xj' may be its imaginary part"),
+    (npz(x_re=X, x_im=X, y=Y), DIV, "must be real"),
+    (npz(x=X, X=X, y=Y), DIV, "are both x"),
     (npy(TABLE)[:-1], DIV, "cut short"),
     (npy(TABLE)[:20], DIV, "no valid .npy header"),
     (npy(TABLE) * 2, DIV, "followed by other data"),
@@ -227,7 +333,7 @@ def test_random_rows_round_trip(read, delimiter, point):
 
 def test_damaged_files_are_read_or_refused(read):
     rng = random.Random(2)
-    samples = [text.encode() for text, _ in TEXTS] + BINARIES
+    samples = [text.encode() for text, _ in TEXTS] + ENCODED + BINARIES
     refused = 0
     for _ in range(3000):
         data = bytearray(rng.choice(samples))

@@ -29,9 +29,12 @@ def text_lines(data: bytes) -> list[str]:
     """The lines of UTF-8, UTF-16 or Windows-1252 text."""
     from ftfy import guess_bytes
 
-    text, _ = guess_bytes(data)
-    if "\0" in text:
-        raise InputError("it is not text, .npy or .npz. Save it as one of them")
+    try:
+        text, _ = guess_bytes(data)
+    except UnicodeDecodeError:
+        raise InputError("it is UTF-16 text that is cut short or damaged") from None
+    if "\0" in text.partition("\n")[0]:
+        raise InputError("it is not .npy, .npz, or text in UTF-8, UTF-16 or Windows-1252")
     # Files that were joined end to end have a byte order mark each.
     lines = io.StringIO(text.replace("\ufeff", ""), newline=None).readlines()
     for number, line in enumerate(lines, 1):
@@ -83,7 +86,7 @@ def is_comment(cells: list[str]) -> bool:
     """A "#" starts a comment, unless the line may be a row such as "#N/A,2" or "#7,1,2"."""
     first = cells[0]
     if not first.startswith("#"):
-        return False
+        return first.startswith("```")  # a table that was copied from Markdown
     if first == "#" or first.startswith("# "):
         return True
     return not _SPREADSHEET_ERROR.fullmatch(first) and not any(map(is_number, cells[1:]))
