@@ -65,7 +65,7 @@ def case_offence(case: Case, limits: Limits, backends_named: bool) -> str | None
 
 
 def results_offence(
-    setting: Setting, results: Sequence["Result"], limits: Limits, backends_named: bool = True
+    setting: Setting, results: Sequence["Result"], limits: Limits, backends_named: bool
 ) -> str | None:
     """For a file or a sweep. `backends_named` says whether the user gave -b."""
     worst = worst_offender(results, limits, backends_named)
