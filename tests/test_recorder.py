@@ -49,9 +49,9 @@ def test_cpython():
 
 @on_x86_linux
 def test_gcc():
-    if not shutil.which("gcc"):
-        pytest.skip("needs GCC")
-    if int(subprocess.check_output(["gcc", "-dumpversion"]).split(b".")[0]) < 12:
+    if not shutil.which("g++"):
+        pytest.skip("needs GCC's C++ compiler")
+    if int(subprocess.check_output(["g++", "-dumpversion"]).split(b".")[0]) < 12:
         pytest.skip("libgcc divided differently before GCC 12")
     assert_reproduces("gcc")
 

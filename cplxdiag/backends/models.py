@@ -5,10 +5,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cplxdiag.backends.backend import Backend
+from cplxdiag.backends.expressions import composed, missing_rule, raised
+from cplxdiag.backends.variants import contracted
 from cplxdiag.errors import InputError
-from cplxdiag.formats.floats import BINARY16, BINARY64
-from cplxdiag.graph.nodes import without_names
-from cplxdiag.graph.rewrites import flushing, wide
+from cplxdiag.formats.floats import BINARY16, BINARY64, Format
+from cplxdiag.graph.nodes import uses, without_names
+from cplxdiag.graph.primitives import Primitive
+from cplxdiag.graph.rewrites import Formula, flushing, wide
+from cplxdiag.ops.arithmetic import Arithmetic
 from cplxdiag.ops.setting import Graph, Setting
 
 _unnamed = lru_cache(maxsize=512)(without_names)
@@ -30,16 +34,20 @@ class Model(NamedTuple):
 
 def obstacle(backend: Backend, setting: Setting) -> str | None:
     """Why the backend has no meaning in this setting."""
-    if setting.op.name not in backend.formulas:
-        return f"{backend.name} has no {setting.op.name}. It has: {', '.join(backend.formulas)}."
-    if setting.fmt is BINARY16 and not (
-        setting.op.arithmetic or setting.opmath or backend.arguments
-    ):
+    op = setting.op
+    if op.name not in backend.formulas:
+        if not (op.is_expression and backend.operators):
+            wanted = "rules for expressions" if op.is_expression else op.name
+            return f"{backend.name} has no {wanted}. It has: {', '.join(backend.formulas)}."
+        assert isinstance(op, Arithmetic)
+        if piece := missing_rule(backend.operators, op):
+            return f"{backend.name} has no rule for {piece}."
+    if setting.fmt is BINARY16 and not (op.arithmetic or setting.opmath or backend.arguments):
         return (
-            f"{setting.op.name} needs the C library, which has no complex32. "
+            f"{op.name} needs the C library, which has no complex32. "
             "Add --opmath to compute it in complex64."
         )
-    if (setting.fmt.wider if setting.opmath else setting.fmt) not in backend.formats:
+    if _working_format(setting) not in backend.formats:
         dtypes = " and ".join(fmt.dtype for fmt in backend.formats)
         return f"{backend.name} has no {setting.fmt.dtype}: its formula is tied to {dtypes}."
     return None
@@ -48,8 +56,8 @@ def obstacle(backend: Backend, setting: Setting) -> str | None:
 def trace(backend: Backend, setting: Setting) -> Model:
     if reason := obstacle(backend, setting):
         raise InputError(reason)
-    formula, operands = backend.formulas[setting.op.name], setting.operands
-    if backend.widened_half and setting.fmt is BINARY16:
+    formula, operands = _formula(backend, setting), setting.operands
+    if setting.op.name in backend.widened_half and setting.fmt is BINARY16:
         formula = wide(backend.widened_half[setting.op.name])
     elif setting.opmath and not backend.live:
         formula = wide(formula)
@@ -57,18 +65,40 @@ def trace(backend: Backend, setting: Setting) -> Model:
         operands = [given.to(setting.fmt) for given in operands]
     if setting.ftz and not backend.live:
         formula = flushing(formula)
-    return Model(backend, formula(*operands).nodes)
+    return Model(backend, contracted(backend.name, formula(*operands).nodes))
 
 
 def notes_on(backend: Backend, setting: Setting, case: Sequence[complex] = ()) -> list[str]:
     """What a reader must know about this backend's result."""
-    notes = []
-    working = setting.fmt.wider if setting.opmath else setting.fmt
-    if backend.lacks_binary64 and working is BINARY64:
+    notes = [backend.assumption] if backend.assumption else []
+    if backend.lacks_binary64 and _working_format(setting) is BINARY64:
         notes.append("Metal has no binary64, so the formula is run at a precision that it lacks.")
-    divides = setting.op.name in ("div", "reciprocal")
-    if backend.raises_on_zero_divisor and divides and case and case[-1] == 0:
-        notes.append("Python raises ZeroDivisionError here; the NaN stands for that.")
-    if not (setting.op.arithmetic or backend.live):
+    if case and (exception := _exception(backend, setting, case)):
+        notes.append(f"{backend.system} raises {exception} here, and never returns this value.")
+    if _calls_library(backend, setting):
         notes.append("Computed with this host's C library; another may differ in the last bits.")
     return notes
+
+
+def _formula(backend: Backend, setting: Setting) -> Formula:
+    if setting.op.name in backend.formulas:
+        return backend.formulas[setting.op.name]
+    assert backend.operators
+    assert isinstance(setting.op, Arithmetic)
+    return composed(backend.operators, setting.op, setting.fmt)
+
+
+def _working_format(setting: Setting) -> Format:
+    return (setting.opmath and setting.fmt.wider) or setting.fmt
+
+
+def _exception(backend: Backend, setting: Setting, case: Sequence[complex]) -> str | None:
+    if not (backend.operators and isinstance(setting.op, Arithmetic)):
+        return None
+    return raised(backend.operators, setting.op, _working_format(setting), case)
+
+
+def _calls_library(backend: Backend, setting: Setting) -> bool:
+    if backend.live or not setting.op.is_expression:
+        return not (backend.live or setting.op.arithmetic)
+    return uses(trace(backend, setting).graph, Primitive.CALL)

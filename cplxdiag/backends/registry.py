@@ -3,29 +3,30 @@
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
-from cplxdiag.backends import references, systems, torch_cpu, torch_gpu
 from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.models import Model, obstacle, trace
+from cplxdiag.backends.systems import CATALOGUE
+from cplxdiag.backends.variants import split_variant, variant_of
 from cplxdiag.errors import InputError, quoted, unknown
 from cplxdiag.ops.setting import Setting
 
-BACKENDS = {
-    backend.name: backend
-    for backend in (
-        *references.DEFAULT_BACKENDS,
-        *torch_cpu.BACKENDS,
-        *torch_gpu.BACKENDS,
-        *systems.BACKENDS,
-        references.ACCURATE,
-    )
-}
+# What is shown when no backend is named.
+DEFAULT_NAMES = ("zarch", "vsx", "default", "metal")
+# Those four are not what evaluates anyone's expression.
+_EXPRESSION_NAMES = ("numpy", "torch-avx2", "cpython", "gcc")
+
+_BY_NAME = {backend.name: backend for backend in CATALOGUE}
+BACKENDS = {name: _BY_NAME[name] for name in (*DEFAULT_NAMES, *_BY_NAME)}
 
 
 def backend_named(name: str, own: Sequence[Backend] = ()) -> Backend:
     known = BACKENDS | {backend.name: backend for backend in own}
-    if name not in known:
-        raise unknown("backend", name, known)
-    return known[name]
+    if name in known:
+        return known[name]
+    base, number = split_variant(name)
+    if base not in known:
+        raise unknown("backend", base, known)
+    return variant_of(known[base], number)
 
 
 def split_names(choices: Iterable[str]) -> list[str]:
@@ -46,18 +47,20 @@ def choose(
     """The backends named by names, comma lists, patterns or `all`, then the user's own.
 
     One that has no meaning in the setting is refused by name, and left out of a pattern.
-    With no choice: those of the first four that have the op, or else all that have it.
+    With no choice: those of the default four that have the op, or else all that have it.
     """
     possible = usable(BACKENDS.values(), setting, complex_alpha)
     if not (own or possible):
-        raise InputError(obstacle(references.ZARCH, setting))
-    chosen = (
-        [] if choices else usable(references.DEFAULT_BACKENDS, setting, complex_alpha) or possible
-    )
+        raise InputError(obstacle(BACKENDS[DEFAULT_NAMES[0]], setting))
+    chosen = []
+    if not choices:
+        defaults = _EXPRESSION_NAMES if setting.op.is_expression else DEFAULT_NAMES
+        chosen = usable(map(backend_named, defaults), setting, complex_alpha) or possible
     for name in split_names(choices):
-        if is_pattern(name):
-            pattern = "*" if name == "all" else name
-            found = [backend for backend in possible if fnmatchcase(backend.name, pattern)]
+        if name == "all":
+            chosen += possible
+        elif any(character in name for character in "*?["):
+            found = [backend for backend in possible if fnmatchcase(backend.name, name)]
             if not found:
                 case = f"{setting.op.name} in {setting.fmt.dtype}"
                 raise InputError(f"no backend that matches {quoted(name)} has {case}.")
@@ -75,7 +78,3 @@ def choose(
                 "it works on real views, which have no cross terms."
             )
     return models
-
-
-def is_pattern(name: str) -> bool:
-    return name == "all" or any(character in name for character in "*?[")

@@ -4,7 +4,6 @@ import re
 
 from cplxdiag.backends.backend import Backend, Evidence, Role
 from cplxdiag.errors import InputError
-from cplxdiag.graph.contraction import Contraction
 from cplxdiag.ops.setting import Graph
 
 
@@ -33,6 +32,8 @@ def contracted(name: str, graph: Graph) -> Graph:
     base, number = split_variant(name)
     if not number:
         return graph
+    from cplxdiag.graph.contraction import Contraction
+
     contraction = Contraction(graph)
     if number >= contraction.variants:
         have = (

@@ -21,11 +21,6 @@ def sign(divide: Formula, z: Complex) -> Complex:
     return where(iszero(z), z.like(0), divide(z, Complex(step("modulus", hypot(*z)), 0)))
 
 
-def by_real_part(x: Complex, y: Complex) -> Complex:
-    """The quotient when y is known to be real."""
-    return x.over(y.re)
-
-
 def inverse_root(reciprocal: Formula, z: Complex) -> Complex:
     return reciprocal(step("root", libm("sqrt", z)))
 
@@ -64,6 +59,12 @@ def atan_by_log(divide: Formula, multiply: Formula, z: Complex) -> Complex:
 
 def exp2(z: Complex) -> Complex:
     return libm("exp", step("exponent", z.times(math.log(2))))
+
+
+def sigmoid(reciprocal: Formula, z: Complex) -> Complex:
+    """1/(1 + exp(−z)). The exponential overflows where the result is merely small."""
+    exponential = step("exponential", libm("exp", z.like(0) - z))
+    return reciprocal(step("one_plus_exponential", z.like(1) + exponential))
 
 
 def expm1(z: Complex) -> Complex:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from cplxdiag.formats.floats import BINARY64
-from cplxdiag.formulas.product import Product, plain, squared_modulus
+from cplxdiag.formulas.product import Product, squared_modulus
 from cplxdiag.graph.functions import fma, step, where
 from cplxdiag.graph.values import Bool, Complex, Real
 
@@ -22,7 +22,8 @@ def is_small_by_hypot(weight: Complex) -> Bool:
     big, little = where(u < v, Complex(v, u), Complex(u, v))
     square = fma(big, big, little * little)
     small = square < 0.25
-    return small & (square != 0.25 - 2.0**-54) if weight.format is BINARY64 else small
+    two_floats_under = 0.25 * (1 - 2 * BINARY64.u)
+    return small & (square != two_floats_under) if weight.format is BINARY64 else small
 
 
 def two_branch(
@@ -46,8 +47,8 @@ def selected(multiply: Product, start: Complex, end: Complex, weight: Complex) -
     return advance + where(small, start, end)
 
 
-def one_branch(start: Complex, end: Complex, weight: Complex) -> Complex:
-    return start + step("advance", plain(weight, step("span", end - start)))
+def one_branch(multiply: Product, start: Complex, end: Complex, weight: Complex) -> Complex:
+    return start + step("advance", multiply(weight, step("span", end - start)))
 
 
 def sum_of_real_lerps(start: Complex, end: Complex, weight: Complex) -> Complex:

@@ -28,6 +28,10 @@ def fused_ac_bc(x: Complex, y: Complex) -> Complex:
     return Complex(fma(a, c, -(b * d)), fma(b, c, a * d))
 
 
+def square(multiply: Product, z: Complex) -> Complex:
+    return multiply(z, z)
+
+
 def squared_modulus(z: Complex) -> Complex:
     return Complex(z.re * z.re + z.im * z.im, 0)
 

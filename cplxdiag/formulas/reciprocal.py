@@ -1,12 +1,14 @@
 """Reciprocals."""
 
 import math
+from collections.abc import Callable
 
 from cplxdiag.formulas.product import squared_modulus
+from cplxdiag.formulas.smith import scale_into_range
 from cplxdiag.formulas.special_values import all_nan, reciprocal_of_infinity
-from cplxdiag.graph.functions import fma, isinf, isnan, step, where
+from cplxdiag.graph.functions import fma, isfinite, isinf, isnan, step, where
 from cplxdiag.graph.rewrites import Formula, wide
-from cplxdiag.graph.values import Complex
+from cplxdiag.graph.values import Complex, Real
 
 
 def one_over(divide: Formula, z: Complex) -> Complex:
@@ -19,17 +21,29 @@ def textbook(z: Complex) -> Complex:
 
 
 def smith(z: Complex) -> Complex:
+    return _smith(z, lambda part: part)
+
+
+def _smith(z: Complex, times_numerator: Callable[[Real], Real]) -> Complex:
     c, d = z
     real_leads = abs(d) <= abs(c)
     leading, other = where(real_leads, c, d), where(real_leads, d, c)
     ratio = step("ratio", other / leading)
     numerator = where(real_leads, Complex(1, -ratio), Complex(ratio, -1))
+    numerator = Complex(*map(times_numerator, numerator))
     return numerator.over(step("denominator", leading + other * ratio))
 
 
 def smith_recovering(z: Complex) -> Complex:
     result = step("quotient", smith(z))
     return where(all_nan(result) & isinf(z), reciprocal_of_infinity(z), result)
+
+
+def real_over_recovering(x: Complex, y: Complex) -> Complex:
+    """`smith_recovering` for any numerator x that is known to be real."""
+    result = step("quotient", _smith(y, lambda part: x.re * part))
+    zero = reciprocal_of_infinity(y).times(x.re)
+    return where(all_nan(result) & isinf(y) & isfinite(x.re), zero, result)
 
 
 def guarded(divide: Formula, z: Complex) -> Complex:
@@ -56,8 +70,7 @@ def _scaled_when_needed(z: Complex) -> Complex:
     moderate = (big >= math.sqrt(fmt.smallest_normal / 2)) & (big <= math.sqrt(fmt.largest / 2))
     direct = z.conj().over(step("squared_divisor", fma(big, big, little * little)))
 
-    boost = where(big <= 2.0**-969, 2.0**105, big.like(1))
-    scale = step("scale", where(big >= fmt.largest / 2, 0.5, boost))
+    scale = step("scale", scale_into_range(big, epsilon=2 * fmt.u))
     re, im = step("scaled_divisor", z.times(scale))
     real_leads = d <= c
     ratio = step("ratio", where(real_leads, im, re) / where(real_leads, re, im))

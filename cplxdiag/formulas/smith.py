@@ -61,11 +61,11 @@ def by_reciprocal_fused_below(x: Complex, y: Complex) -> Complex:
     return by_reciprocal(x, y, below=fma)
 
 
-def libgcc(x: Complex, y: Complex) -> Complex:
+def libgcc(x: Complex, y: Complex, muladd: MulAdd = unfused) -> Complex:
     """GCC 12's binary64 quotient: scaled at the ends of the range, and safe from a tiny ratio."""
     fmt = x.format
     epsilon, tiny, half_largest = 2 * fmt.u, fmt.smallest_normal, fmt.largest / 2
-    roomy = half_largest * epsilon
+    roomy = half_largest * epsilon  # anything below this can be divided by epsilon
     real_leads = ~(abs(y.re) < abs(y.im))
 
     def rescaled(z: Complex, condition: Bool, factor: float) -> Complex:
@@ -79,24 +79,34 @@ def libgcc(x: Complex, y: Complex) -> Complex:
     x = step("scaled_numerator", rescaled(x, small, 1 / epsilon))
     y = step("scaled_divisor", rescaled(y, small, 1 / epsilon))
 
-    ratio, numerator, denominator = terms(x, y, real_leads)
+    ratio, numerator, denominator = terms(x, y, real_leads, muladd, muladd)
     (a, b), (c, d) = x, y
     reordered = where(
         real_leads,
-        Complex(a + d * (b / c), b - d * (a / c)),
-        Complex(c * (a / d) + b, c * (b / d) - a),
+        Complex(muladd(d, b / c, a), muladd(-d, a / c, b)),
+        Complex(muladd(c, a / d, b), muladd(c, b / d, -a)),
     )
     numerator = where(abs(ratio) > tiny, numerator, step("reordered_numerator", reordered))
     return annex_g_quotient(numerator.over(denominator), x, y)
 
 
-def robust(x: Complex, y: Complex, small: float, boost: float, test_scaled: bool) -> Complex:
-    """Baudin and Smith (arXiv 1210.4539). Operands up to `small` are multiplied by `boost`."""
+def scale_into_range(size: Real, epsilon: float) -> Real:
+    """Baudin and Smith's power of two, which takes an operand away from the ends of the range."""
+    fmt = size.format
+    # Below this, a term that still counts beside `size` in a sum can be subnormal.
+    near_underflow = 2 * fmt.smallest_normal / epsilon
+    # This lifts even the smallest subnormal to about that threshold.
+    boost = 2 / epsilon**2
+    sum_could_overflow = size >= fmt.largest / 2
+    return where(sum_could_overflow, 0.5, where(size <= near_underflow, boost, size.like(1)))
+
+
+def robust(x: Complex, y: Complex, epsilon: float, test_scaled: bool) -> Complex:
+    """Baudin and Smith (arXiv 1210.4539). `test_scaled`: the scaled divisor chooses the branch."""
 
     def rescaled(name: str, z: Complex) -> tuple[Complex, Real]:
         size = larger(abs(z.re), abs(z.im))
-        factor = where(size >= z.format.largest / 2, 0.5, where(size <= small, boost, size.like(1)))
-        factor = step(f"{name}_scale", factor)
+        factor = step(f"{name}_scale", scale_into_range(size, epsilon))
         return step(f"scaled_{name}", z.times(factor)), factor
 
     (x, x_factor), (scaled_y, y_factor) = rescaled("numerator", x), rescaled("divisor", y)

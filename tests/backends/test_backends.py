@@ -8,8 +8,9 @@ import pytest
 
 import cplxdiag
 from cplxdiag import InputError, emulate
+from cplxdiag.backends.systems import CATALOGUE
 from cplxdiag.formats.arrays import same_bits
-from tests.support import DATA, sampled_operands, setting_of
+from tests.support import DATA, cli, sampled_operands, setting_of
 
 INF, NAN = np.inf, np.nan
 
@@ -35,6 +36,54 @@ def test_mps_lerp_has_one_branch_so_weight_one_misses_the_end():
 def test_mps_divides_by_a_real_part_by_part():
     assert emulate("div", 1e30 + 1j, 1e30, backend="torch-mps", dtype="complex64").real == 1
     assert np.isnan(emulate("div", 1e30, 1e30 + 1j, backend="torch-mps", dtype="complex64").real)
+
+
+def mps(op, *operands, dtype="complex64"):
+    return emulate(op, *operands, backend="torch-mps", dtype=dtype)
+
+
+def test_mps_widens_complex32_for_div_and_mul_alone():
+    z = 300 + 300j
+    assert mps("div", z, z, dtype="complex32") == 1
+    assert mps("x/y", z, z, dtype="complex32") == 1
+    assert mps("mul", z, z, dtype="complex32").real == 0
+    assert mps("mul", 2.0**-10, 2.0**-10, dtype="complex32") == 2.0**-20
+    assert mps("square", z, dtype="complex32").real == -INF
+    assert mps("reciprocal", z, dtype="complex32") == 0
+
+
+def test_mps_has_no_product_for_an_alpha_of_one_or_zero():
+    assert_same(mps("add", complex(INF, 1), complex(INF, 1)), complex(INF, 2))
+    assert_same(mps("x-y", 1j, complex(INF, 2)), complex(-INF, -1))
+    assert mps("sub", 1e-40 + 2j, NAN, 0) == np.complex64(1e-40 + 2j)
+
+
+def test_mps_fuses_and_flushes_as_its_bitcode_says():
+    a = 1 + 2.0**-12  # a·a rounds to 1 + 2**-11, and loses 2**-24
+    z, lost = complex(a, a), 2.0**-24
+    assert mps("mul", z, z).real == lost
+    assert mps("mul", z, z.conjugate()).imag == -lost
+    assert mps("add", 0, z, z.conjugate()).imag == lost
+    assert mps("lerp", 0, z, z.conjugate()).imag == lost
+    assert mps("div", z, z).imag > 0
+    assert mps("add", 1e-40, 0) == mps("mul", 1e-20, 1e-20) == 0
+
+
+def test_every_backend_says_what_it_stands_for():
+    records = {record["name"]: record for record in cli("backends --json").json["backends"]}
+    assert len(records) == len(CATALOGUE)
+    fields = ("system", "architecture", "versions", "source")
+    assert [records["go"][key] for key in fields] == [
+        "Go",
+        "x86-64",
+        ["1.19.8"],
+        "Go 1.19.8, runtime/complex.go",
+    ]
+    for record in records.values():
+        assert record["system"]
+        if record["role"] == "shipped kernel" and record["evidence"].startswith("recorded"):
+            assert record["architecture"]
+            assert record["versions"]
 
 
 def test_real_views_have_no_cross_terms():
@@ -122,7 +171,7 @@ def test_accurate_rounds_all_of_baudin_and_smith():
 
 
 @pytest.mark.parametrize("dtype", ["complex32", "complex64", "complex128"])
-@pytest.mark.parametrize("op", ["div", "mul", "reciprocal"])
+@pytest.mark.parametrize("op", ["div", "mul", "reciprocal", "square"])
 def test_accurate_is_within_five_ulps(op, dtype):
     setting = setting_of(op, dtype)
     operands = sampled_operands(setting, 30_000)

@@ -2,6 +2,7 @@
 
 import re
 
+from cplxdiag.backends.backend import EXPRESSIONS
 from cplxdiag.backends.registry import BACKENDS
 from cplxdiag.ops.registry import OPS
 from tests.support import ROOT
@@ -18,7 +19,7 @@ def ops_of(backend):
 
 def row(backend):
     by_evidence = {}
-    for op in backend.formulas:
+    for op in [*backend.formulas, *[EXPRESSIONS] * bool(backend.operators)]:
         by_evidence.setdefault(backend.evidence_of(op), []).append(op)
     usual, *others = sorted(by_evidence, key=lambda kind: -len(by_evidence[kind]))
     evidence = "; ".join([usual, *(f"{', '.join(by_evidence[kind])} {kind}" for kind in others)])
@@ -30,6 +31,8 @@ def row(backend):
     cells = (
         f"`{backend.name}`",
         backend.about,
+        f"{backend.system} {', '.join(backend.versions)}".strip(),
+        backend.architecture or "any",
         ops_of(backend) + tied,
         backend.role,
         evidence,
@@ -39,7 +42,17 @@ def row(backend):
 
 
 def current_page():
-    header = ["| backend | what it is | ops | role | evidence | upstream |", "|---" * 6 + "|"]
+    titles = [
+        "backend",
+        "what it is",
+        "system",
+        "architecture",
+        "ops",
+        "role",
+        "evidence",
+        "source",
+    ]
+    header = [f"| {' | '.join(titles)} |", "|---" * len(titles) + "|"]
     table = "\n".join([*header, *map(row, BACKENDS.values())])
     text = PAGE.read_text(encoding="utf-8")
     return re.sub(

@@ -30,13 +30,13 @@ def report(source, backend, out):
     rows = differing = 0
     for recording, results in recorded:
         if recording.results is None:
-            count = len(results)
+            count = results.size
             print(f"  {recording.path}: all {count} rows are new")
         elif count := store.differing_rows(recording.results, results).sum():
-            print(f"  {recording.path}: {count} of {len(results)} rows differ")
+            print(f"  {recording.path}: {count} of {results.size} rows differ")
         if out:
             store.save(out, recording.path, backend, results)
-        rows += len(results)
+        rows += results.size
         differing += count
     print(f"  {differing} of {rows} rows differ in {len(recorded)} files", flush=True)
     return 1 if differing else 0

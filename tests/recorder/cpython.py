@@ -1,16 +1,19 @@
 """The running interpreter's `complex`."""
 
 import math
-import operator
 import platform
 import sys
+from operator import attrgetter
+from types import SimpleNamespace
 
 import numpy as np
+
+from . import expressions
 
 # Python 3.14 added the recovery of infinities and mixed real and complex arithmetic.
 BACKEND = "cpython" if sys.version_info >= (3, 14) else "cpython311"
 
-OPERATORS = {"div": operator.truediv, "mul": operator.mul, "reciprocal": lambda z: 1.0 / z}
+PARTS = SimpleNamespace(real=attrgetter("real"), imag=attrgetter("imag"), conj=complex.conjugate)
 
 
 def version(backend):
@@ -18,11 +21,13 @@ def version(backend):
 
 
 def record(backend, recording, build_directory):
-    return np.array([evaluate(recording.op, row) for row in recording.operands.tolist()])
+    texts = expressions.texts(recording, reciprocal="1.0/x")
+    results = [evaluate(text, *row) for row in recording.operands.tolist() for text in texts]
+    return np.array(results, complex)
 
 
-def evaluate(op, operands):
+def evaluate(text, x, y=None):
     try:
-        return OPERATORS[op](*operands)
-    except ZeroDivisionError:
+        return expressions.in_python(text, PARTS, x, y)
+    except (ZeroDivisionError, OverflowError):
         return complex(math.nan, math.nan)

@@ -26,7 +26,12 @@ class Source(NamedTuple):
 SOURCES = {
     "numpy": Source("numpy_loops", ["numpy", "numpy-nofma"]),
     "cpython": Source("cpython", [CPYTHON_BACKEND]),
-    "gcc": Source("gcc", ["gcc", "gcc-fortran", "gcc-limited"]),
+    "gcc": Source("c_operators", ["gcc", "gcc-fortran", "gcc-limited"]),
+    "clang": Source("c_operators", ["clang"]),
+    "go": Source("go", ["go"]),
+    "julia": Source("julia", ["julia"]),
+    "rust": Source("rust", ["rust"]),
+    "jax": Source("jax_cpu", ["xla"]),
     "torch": Source(
         "torch_cpu", ["torch-scalar", "torch-avx2", "torch-avx2-tail", "torch-avx2-packed"]
     ),
@@ -37,6 +42,7 @@ SOURCES = {
 
 ENVIRONMENTS = {
     "numpy-nofma": {"NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR"},
+    "xla": {"JAX_PLATFORMS": "cpu", "JAX_ENABLE_X64": "1"},
     "torch-scalar": {"ATEN_CPU_CAPABILITY": "default"},
     "torch-avx2": {"ATEN_CPU_CAPABILITY": "avx2"},
     "torch-avx2-tail": {"ATEN_CPU_CAPABILITY": "avx2"},
@@ -69,5 +75,5 @@ def _record_here(source, backend):
                     raise
                 print(f"{backend}: skipped {recording.path}: {error}", file=sys.stderr)
             else:
-                recorded.append((recording, results))
+                recorded.append((recording, results.reshape(recording.shape)))
     return version, recorded

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from .expressions import EXPRESSIONS
+
 ROOT = Path(__file__).parents[1] / "data" / "recordings"
 
 
@@ -23,6 +25,12 @@ class Recording:
     @property
     def dtype(self):
         return self.path.stem.split("-")[1]
+
+    @property
+    def shape(self):
+        """One result a row, or one for each expression."""
+        rows = len(self.operands)
+        return (rows, len(EXPRESSIONS)) if self.op == "expressions" else (rows,)
 
     @property
     def host_scalar(self):

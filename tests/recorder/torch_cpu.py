@@ -5,6 +5,7 @@ import os
 import numpy as np
 import torch
 
+from . import expressions
 from .torch_ops import call
 
 # One more than a multiple of every block size, so the last element is alone in the scalar tail.
@@ -25,12 +26,14 @@ def record(backend, recording, build_directory):
         columns = torch.from_numpy(recording.operands.T.copy())
         return call(recording.op, *columns).numpy()
     position = -1 if backend.endswith("-tail") else 0
-    results = [evaluate_copies(recording.op, row)[position] for row in recording.operands]
+    results = [evaluate_copies(recording.op, row)[..., position] for row in recording.operands]
     return np.array(results, recording.operands.dtype)
 
 
 def evaluate_copies(op, row):
     operands = [torch.from_numpy(np.full(COPIES, value)) for value in row]
+    if op == "expressions":
+        return np.array([z.resolve_conj().numpy() for z in expressions.on_arrays(torch, *operands)])
     if op in ("add", "sub"):
         operands[2] = complex(row[2])
     return call(op, *operands).numpy()

@@ -35,6 +35,17 @@ Vector<Part> interpolate(Vector<Part> start, Vector<Part> end, Vector<Part> weig
 #endif
 }
 
+// The complex classes lack these functions, so PyTorch's kernels call the scalar ones.
+template <typename Part, c10::complex<Part> function(const c10::complex<Part>&)>
+Vector<Part> by_element(Vector<Part> z, Vector<Part>, Vector<Part>) {
+  c10::complex<Part> lanes[Vector<Part>::size()];
+  z.store(lanes);
+  for (auto& lane : lanes) {
+    lane = function(lane);
+  }
+  return Vector<Part>::loadu(lanes);
+}
+
 #define METHOD(name) {#name, [](V z, V, V) -> V { return z.name(); }}
 
 template <typename Part>
@@ -46,6 +57,10 @@ void run(const std::string& op) {
       {"pow", [](V x, V y, V) -> V { return x.pow(y); }},
       {"add", [](V x, V y, V alpha) -> V { return at::vec::fmadd(y, alpha, x); }},
       {"lerp", interpolate<Part>},
+      {"square", [](V z, V, V) -> V { return z * z; }},
+      {"sigmoid", [](V z, V, V) -> V { return (V(1) + (V(0) - z).exp()).reciprocal(); }},
+      {"asinh", by_element<Part, std::asinh<Part>>},
+      {"acosh", by_element<Part, std::acosh<Part>>},
       {"abs2", [](V z, V, V) -> V { return V(z.abs_2_()).real(); }},
       METHOD(abs),  METHOD(angle), METHOD(sgn),   METHOD(reciprocal),
       METHOD(sqrt), METHOD(rsqrt),

@@ -1,5 +1,6 @@
 """The catalogue, for programs."""
 
+from cplxdiag.backends.backend import EXPRESSIONS
 from cplxdiag.diagnose.description import Catalogue, Description
 from cplxdiag.report.json.values import SCHEMA, Json
 
@@ -12,8 +13,13 @@ def description_json(description: Description) -> Json:
         "about": backend.about,
         "role": backend.role,
         "evidence": backend.evidence,
-        "source": backend.source,
+        "source": backend.upstream,
+        "system": backend.system,
+        "architecture": backend.architecture,
+        "versions": list(backend.versions),
+        "assumption": backend.assumption,
         "ops": list(backend.formulas),
+        "expressions": backend.evidence_of(EXPRESSIONS) if backend.operators else None,
         "dtypes": [fmt.dtype for fmt in backend.formats],
         "formulas": [
             {

@@ -1,0 +1,126 @@
+"""An expression as one formula, composed from a backend's rule for each operator."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cplxdiag.backends.operators import BY_PARTS, REAL, Operators, real_power_by_squaring
+from cplxdiag.engines.trace import node_values
+from cplxdiag.formats.floats import Format
+from cplxdiag.graph.functions import step
+from cplxdiag.graph.rewrites import Formula, labelled
+from cplxdiag.graph.values import Bool, Complex, operand
+from cplxdiag.ops.arithmetic import Arithmetic
+from cplxdiag.ops.expression import Expression, Operator
+
+_LONGEST_LABEL = 24
+
+# These round nothing, and are the same everywhere.
+_EXACT: dict[Operator, Formula] = {
+    Operator.CONJ: Complex.conj,
+    Operator.REAL: lambda z: Complex(z.re, 0),
+    Operator.IMAG: lambda z: Complex(z.im, 0),
+}
+
+# A constant such as 1+2j or 10**-3 is worked out before the backend sees it.
+_CONSTANTS = Operators(
+    {**REAL, **BY_PARTS, "-complex": Complex.__neg__}, real_power=real_power_by_squaring
+)
+
+
+def missing_rule(operators: Operators, op: Arithmetic) -> str | None:
+    """The first piece that has no rule, such as "real * complex, as in 2*z"."""
+    for node in op.expression.walk():
+        if node.args and not _formula_for(operators, node):
+            return f"{_signature(operators, node)}, as in {_label(node)}"
+    return None
+
+
+def composed(operators: Operators, op: Arithmetic, fmt: Format) -> Formula:
+    """The numbers in the expression are rounded to `fmt`, whatever it is computed in."""
+    return lambda *operands: _values(operators, op, fmt, operands)[op.expression]
+
+
+def raised(
+    operators: Operators, op: Arithmetic, fmt: Format, case: Sequence[complex]
+) -> str | None:
+    """The exception that the system raises on this case, if any."""
+    conditions = exception_conditions(operators, op, fmt)
+    if not conditions:
+        return None
+    inputs = dict(zip(op.operands, np.array(case, fmt.carrier.dtype), strict=True))
+    holds = node_values([condition.node for _, condition in conditions], inputs)
+    return next((name for name, condition in conditions if holds[condition.node]), None)
+
+
+def exception_conditions(
+    operators: Operators, op: Arithmetic, fmt: Format
+) -> list[tuple[str, Bool]]:
+    """Each exception that the system may raise and its condition, in order of evaluation."""
+    if not operators.exceptions:
+        return []
+    values = _values(operators, op, fmt, [operand(name, fmt) for name in op.operands])
+    return [
+        exception
+        for node, value in values.items()
+        for exception in operators.exceptions(node, [values[a] for a in node.args], value).items()
+    ]
+
+
+def _values(
+    operators: Operators, op: Arithmetic, fmt: Format, operands: Sequence[Complex]
+) -> dict[Expression, Complex]:
+    named = dict(zip(op.operands, operands, strict=True))
+    values: dict[Expression, Complex] = {}
+    for node in op.expression.walk():
+        if node.operator is Operator.OPERAND:
+            values[node] = named[node.text]
+        elif node.operator is Operator.NUMBER:
+            values[node] = operands[0].like(node.number(fmt))
+        else:
+            values[node] = _applied(operators, node, [values[arg] for arg in node.args])
+    return values
+
+
+def _applied(operators: Operators, node: Expression, args: list[Complex]) -> Complex:
+    """The operator's result is the step [x/y], and its formula's steps are ratio[x/y] and so on."""
+    formula, label = _formula_for(operators, node), _label(node)
+    assert formula
+    if node.operator in _EXACT:
+        result = formula(*args)
+    else:
+        result = step(f"[{label}]", labelled(formula, label)(*args))
+    return Complex(result.re, 0) if node.is_real else result
+
+
+def _formula_for(operators: Operators, node: Expression) -> Formula | None:
+    if node.operator in _EXACT:
+        return _EXACT[node.operator]
+    return (None if node.operands else _rule(_CONSTANTS, node)) or _rule(operators, node)
+
+
+def _rule(operators: Operators, node: Expression) -> Formula | None:
+    if node.operator is Operator.POWER:
+        return (operators.real_power if node.is_real else operators.complex_power)(node.exponent)
+    return operators.rules.get(_signature(operators, node))
+
+
+def _signature(operators: Operators, node: Expression) -> str:
+    """The name of its rule."""
+    types = ["real" if arg.is_real else "complex" for arg in node.args]
+    if node.operator is Operator.NEGATE:
+        return f"-{types[0]}"
+    if node.operator is Operator.POWER:
+        return f"{types[0]} ** {node.exponent}"
+    symbol = f" {node.operator.value} "
+    with_literals = symbol.join(
+        kind if arg.operands else f"{kind} literal"
+        for kind, arg in zip(types, node.args, strict=True)
+    )
+    return with_literals if with_literals in operators.rules else symbol.join(types)
+
+
+def _label(node: Expression) -> str:
+    text = "".join(node.text.split())
+    half = _LONGEST_LABEL // 2
+    return text if len(text) <= _LONGEST_LABEL + 3 else f"{text[:half]}...{text[-half:]}"

@@ -1,0 +1,61 @@
+"""GCC's C, C++ and Fortran."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from cplxdiag.backends.backend import Backend
+from cplxdiag.backends.operators import Operators, as_in_c, unmixed
+from cplxdiag.formats.floats import BINARY32, BINARY64
+from cplxdiag.formulas import division, powers, product, reciprocal, smith
+from cplxdiag.formulas.composition import by_format, repaired
+from cplxdiag.formulas.special_values import annex_g_product, annex_g_quotient
+from cplxdiag.graph.rewrites import Formula, wide
+from cplxdiag.graph.values import Complex
+
+_gcc = partial(Backend, system="GCC", architecture="x86-64", versions=("12.2",))
+
+
+def _with_std_pow(formulas: Mapping[str, Formula]) -> Operators:
+    """C has no operator for powers, so they are libstdc++'s std::pow with an int exponent."""
+
+    def positive(n: int, z: Complex) -> Complex:
+        return powers.by_squaring(formulas["mul"], n, z, from_one=n % 2 == 0)
+
+    inverse = partial(reciprocal.one_over, formulas["div"])
+    return Operators(
+        as_in_c(formulas), lambda n: partial(powers.reciprocal_last, positive, inverse, n)
+    )
+
+
+_LIBGCC: dict[str, Formula] = {
+    "div": by_format(repaired(annex_g_quotient, wide(division.textbook)), smith.libgcc),
+    "mul": annex_g_product,
+}
+_FORTRAN: dict[str, Formula] = {"div": smith.smith, "mul": product.plain}
+_LIMITED: dict[str, Formula] = {"div": division.textbook, "mul": product.plain}
+
+BACKENDS = (
+    _gcc(
+        "gcc",
+        "C and C++ with GCC",
+        "libgcc/libgcc2.c",
+        _LIBGCC,
+        operators=_with_std_pow(_LIBGCC),
+        formats=(BINARY32, BINARY64),
+    ),
+    _gcc(
+        "gcc-fortran",
+        "gfortran, and GCC with -fcx-fortran-rules",
+        "inline lowering",
+        _FORTRAN,
+        # Fortran promotes a real operand and C does not, so neither rule holds for both.
+        operators=Operators(unmixed(_FORTRAN)),
+    ),
+    _gcc(
+        "gcc-limited",
+        "GCC with -fcx-limited-range",
+        "inline lowering",
+        _LIMITED,
+        operators=_with_std_pow(_LIMITED),
+    ),
+)

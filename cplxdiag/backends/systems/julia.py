@@ -1,0 +1,55 @@
+"""Julia's Base."""
+
+from functools import partial
+
+from cplxdiag.backends.backend import Backend
+from cplxdiag.backends.operators import REAL, Operators, as_in_c, real_reciprocal
+from cplxdiag.formats.floats import BINARY32, BINARY64
+from cplxdiag.formulas import division, powers, product, reciprocal, smith
+from cplxdiag.formulas.composition import by_format, repaired
+from cplxdiag.formulas.special_values import julia_guard
+from cplxdiag.graph.functions import step
+from cplxdiag.graph.rewrites import Formula, wide
+from cplxdiag.graph.values import Complex
+
+_QUOTIENT = by_format(
+    wide(division.fused_reciprocal),
+    partial(smith.robust, epsilon=2 * BINARY64.u, test_scaled=True),
+)
+_BASE: dict[str, Formula] = {
+    "div": repaired(julia_guard, _QUOTIENT),
+    "mul": product.plain,
+    "reciprocal": reciprocal.julia,
+}
+
+
+def _real_over_complex(x: Complex, y: Complex) -> Complex:
+    return step("reciprocal", reciprocal.julia(y)).times(x.re)
+
+
+def _power(multiply: product.Product, inverse: Formula, n: int) -> Formula:
+    return partial(powers.reciprocal_first, partial(powers.by_squaring, multiply), inverse, n)
+
+
+def _real_power(n: int) -> Formula | None:
+    """Literal exponents beyond these go to a compensated power, which is not modelled."""
+    return _power(REAL["real * real"], real_reciprocal, n) if -2 <= n <= 3 else None
+
+
+BACKENDS = (
+    Backend(
+        "julia",
+        "Julia's Base",
+        "base/complex.jl",
+        _BASE,
+        system="Julia",
+        architecture="x86-64",
+        versions=("1.12.5",),
+        operators=Operators(
+            as_in_c(_BASE) | {"real / complex": _real_over_complex},
+            partial(_power, product.plain, reciprocal.julia),
+            _real_power,
+        ),
+        formats=(BINARY32, BINARY64),
+    ),
+)

@@ -1,0 +1,71 @@
+"""NumPy's ufunc loops."""
+
+from functools import partial
+from math import nan
+
+from cplxdiag.backends.backend import Backend
+from cplxdiag.backends.operators import Operators, promoting, real_power_by_squaring, unmixed
+from cplxdiag.formulas import elementary, powers, product, reciprocal, smith
+from cplxdiag.formulas.composition import swapped
+from cplxdiag.graph.functions import iszero, where
+from cplxdiag.graph.rewrites import Formula
+from cplxdiag.graph.values import Complex
+
+_SQUARING_LIMIT = 100
+
+
+def _power_loop(n: int, z: Complex) -> Complex:
+    """numpy.power, whose products are never fused."""
+    if n == 0:
+        return z.like(1)
+    if 0 < n <= 3:
+        result = powers.by_repeating(swapped(product.plain), n, z)
+    elif abs(n) < _SQUARING_LIMIT:
+        positive = partial(powers.by_squaring, product.plain, from_one=True)
+        inverse = partial(reciprocal.one_over, smith.by_reciprocal)
+        result = powers.reciprocal_last(positive, inverse, n, z)
+    else:
+        result = elementary.power(product.plain, z, z.like(n))
+    return where(iszero(z), z.like(0 if n > 0 else complex(nan, nan)), result)
+
+
+def _real_power(n: int) -> Formula | None:
+    """Other exponents go to a pow that depends on the CPU."""
+    return real_power_by_squaring(n) if -1 <= n <= 2 else None
+
+
+def _numpy(name: str, about: str, source: str, multiply: product.Product) -> Backend:
+    formulas: dict[str, Formula] = {
+        "div": smith.by_reciprocal,
+        "reciprocal": reciprocal.smith,
+        "mul": multiply,
+        "square": partial(product.square, multiply),
+    }
+    # An array's ** calls these ufuncs in place of numpy.power.
+    shortcuts = {-1: formulas["reciprocal"], 2: formulas["square"]}
+    operators = Operators(
+        promoting(unmixed(formulas)),
+        lambda n: shortcuts.get(n, partial(_power_loop, n)),
+        _real_power,
+    )
+    return Backend(
+        name,
+        about,
+        source,
+        formulas,
+        system="NumPy",
+        architecture="x86-64",
+        versions=("2.4.6",),
+        operators=operators,
+    )
+
+
+BACKENDS = (
+    _numpy("numpy", "NumPy arrays on a CPU with FMA", "umath loops", product.fused_ac_ad),
+    _numpy(
+        "numpy-nofma",
+        "NumPy without FMA, and NumPy scalars",
+        "umath loops with X86_V3 and above disabled",
+        product.plain,
+    ),
+)

@@ -1,0 +1,35 @@
+"""Rust's num-complex, from Debian's packaged crates."""
+
+import subprocess
+
+from . import expressions, programs
+
+VERSION = "0.4.0"
+PART_TYPES = {"complex64": "f32", "complex128": "f64"}
+MANIFEST = f"""
+package = {{ name = "operators", version = "0.0.0", edition = "2021" }}
+bin = [{{ name = "operators", path = "operators.rs" }}]
+dependencies = {{ num-complex = "={VERSION}" }}
+"""
+CRATES = [
+    "--config=source.crates-io.replace-with='debian'",
+    "--config=source.debian.directory='/usr/share/cargo/registry'",
+]
+
+
+def version(backend):
+    return f"num-complex {VERSION}, {programs.compiler_version('rustc')}"
+
+
+def record(backend, recording, build_directory):
+    results = ", ".join(
+        f"Z::from({expressions.spelled(text, '{}.powi({})', '({}. as Part)', 'Z::new(0., {}.)')})"
+        for text in expressions.texts(recording, reciprocal="x.inv()")
+    )
+    part = PART_TYPES[recording.dtype]
+    programs.source(build_directory, "operators.rs", part=part, results=results)
+    (build_directory / "Cargo.toml").write_text(MANIFEST)
+    build = ["cargo", "build", "--quiet", "--release", "--offline", *CRATES]
+    subprocess.check_call(build, cwd=build_directory)
+    program = build_directory / "target" / "release" / "operators"
+    return programs.pipe([program], expressions.pairs(recording))
