@@ -90,14 +90,14 @@ def _one_case(
     **options: Any,
 ) -> None:
     from cplxdiag.api.cases import compare
-    from cplxdiag.backends.references import DEFAULT_BACKENDS
+    from cplxdiag.backends.registry import DEFAULT_NAMES
     from cplxdiag.reference.limits import Limits
     from cplxdiag.report.wording.gate import case_offence
 
     limits, form = Limits(max_ulp, max_rel_u).checked(), chosen_format(form, as_json, emit)
     if emit and (options["explain"] or options["observed"] is not None):
         raise click.UsageError("--emit prints only code, so --explain and --observed do not apply.")
-    unasked = ["all"] if grouped else [backend.name for backend in DEFAULT_BACKENDS]
+    unasked = ("all",) if grouped else DEFAULT_NAMES
     case = compare(op, *operands, backends=backends or unasked, **options)
     write_result(case, form, grouped=grouped)
     if offence := case_offence(case, limits, backends_named=bool(backends)):
