@@ -165,7 +165,9 @@ class Run:
         if event is Fault.OVERFLOW:
             assert isinstance(origin.type, Format)
             would_fit = math.isfinite(origin.type.round(self.exact[origin]))
-            return Blame(Fault.ROUNDING if would_fit else Fault.OVERFLOW, origin)
+            # A step that sits at the threshold when the result does not is the formula's fault.
+            at_threshold = would_fit and abs(self.exact[node]) > self.fmt.largest / 2
+            return Blame(Fault.ROUNDING if at_threshold else Fault.OVERFLOW, origin)
         if event is Fault.INVALID or (event is Fault.UNDERFLOW and self.damage(origin) > tolerable):
             return Blame(event, origin)
         if verdict.status is Status.FALSE_FINITE and self.damage(node) <= tolerable:

@@ -37,7 +37,7 @@ class Catalogue(NamedTuple):
 
 def recipe(backend: Backend, setting: Setting) -> Recipe:
     model = trace(backend, setting)
-    operands = np.array(_ORDINARY, setting.fmt.carrier.dtype)
-    values = node_values(model.formula, dict(zip(setting.op.operands, operands, strict=False)))
+    operands = np.resize(_ORDINARY, len(setting.op.operands)).astype(setting.fmt.carrier.dtype)
+    values = node_values(model.formula, dict(zip(setting.op.operands, operands, strict=True)))
     steps = [(line.name, line.expression) for line in Printout(model.graph, PLAIN).lines]
     return Recipe(setting, model, steps, operation_counts(model.formula, values))

@@ -1,6 +1,6 @@
 """The catalogue, for people."""
 
-from cplxdiag.backends.backend import Backend, Evidence
+from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.models import notes_on
 from cplxdiag.diagnose.description import Catalogue, Description, Recipe
 from cplxdiag.report.text.document import Document, Grid, Heading, Paragraph, Row, Styled, code
@@ -38,16 +38,25 @@ def catalogue_document(catalogue: Catalogue) -> Document:
         Heading(heading),
         Grid(("backend", "role", "evidence", "operations"), "<<<>", rows),
     ]
-    if any(row.cells[2] is Evidence.SOURCE for row in rows):
+    if any(
+        b.evidence_of(recipe.setting.op.name).is_unchecked for b, (recipe,) in catalogue.entries
+    ):
         document.append(
-            Paragraph("Starred (*): read from source, and not checked against a real run.", "dim")
+            Paragraph(
+                "Starred (*): read from source or bitcode, and not checked against a real run.",
+                "dim",
+            )
         )
     return [*document, Paragraph(f"{_COUNTING} For the steps: cplxdiag backends NAME", "dim")]
 
 
 def description_document(description: Description) -> Document:
     backend = description.backend
-    facts = {"source": backend.source, "dtypes": listed([fmt.dtype for fmt in backend.formats])}
+    facts = {"source": backend.upstream, "dtypes": listed([fmt.dtype for fmt in backend.formats])}
+    if backend.architecture:
+        facts["architecture"] = backend.architecture
+    if len(backend.versions) > 1:
+        facts["versions"] = listed(backend.versions)
     if backend.shipped_instead:
         facts["what ships"] = listed(backend.shipped_instead)
     document: Document = [

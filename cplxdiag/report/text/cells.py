@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cplxdiag.backends.backend import Evidence, Role
+from cplxdiag.backends.backend import Role
 from cplxdiag.backends.models import Model, notes_on
 from cplxdiag.backends.registry import BACKENDS
 from cplxdiag.formats.digits import join_parts, real_text
@@ -43,8 +43,10 @@ def footnotes(
         note if len(names) == len(models) else f"{', '.join(names)}: {note}"
         for note, names in notes.items()
     ]
-    if any(backend.evidence_of(op) is Evidence.SOURCE for backend in backends):
-        lines.append("Starred (*): read from source, and not checked against a real run.")
+    if any(backend.evidence_of(op).is_unchecked for backend in backends):
+        lines.append(
+            "Starred (*): read from source or bitcode, and not checked against a real run."
+        )
     unshipped = [b for b in backends if b.shipped_instead and b.role_of(op) is not Role.SHIPPED]
     instead = [
         name for b in unshipped for name in b.shipped_instead if op in BACKENDS[name].formulas

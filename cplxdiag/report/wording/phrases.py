@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from cplxdiag.backends.backend import Backend, Evidence, Role
+from cplxdiag.backends.backend import Backend, Role
 from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.status import Score
 
@@ -43,7 +43,7 @@ def title(setting: Setting) -> str:
 
 def marked(backend: Backend, op: str) -> str:
     """A backend's name, starred if its formula rests on source alone."""
-    return backend.name + "*" * (backend.evidence_of(op) is Evidence.SOURCE)
+    return backend.name + "*" * (backend.evidence_of(op).is_unchecked)
 
 
 def about(backend: Backend, op: str) -> str:
