@@ -22,7 +22,7 @@ _SAMPLED_ROWS = 256
 # An error of up to so many ulps needs no explanation.
 _ORDINARY_ERROR = 2
 # Units of the last saved place that rounded operands may add to the error.
-_OPERAND_ERROR = 8
+_OPERAND_ERROR = 32
 # A printer writes at least so many digits. Shorter values were typed, or end in dropped zeros.
 _FEWEST_DIGITS = 4
 # Results that were saved in full end in so many zero digits in one file of a thousand.
@@ -40,15 +40,15 @@ class _Sample(NamedTuple):
         """Whether rounding each part to its last place accounts for errors that were seen."""
         fmt = self.setting.fmt
         reference = parts(references(self.setting, self.operands)).astype(np.float64)
-        ulp = np.maximum(2 * fmt.u * _larger_part(reference), fmt.smallest)
-        ordinary = _ORDINARY_ERROR * ulp
-        allowed = (
-            _OPERAND_ERROR * _larger_part(last_places) if rounded_operands else last_places / 2
-        )
+        ulps = _ulps(reference, fmt)
+        ordinary = _ORDINARY_ERROR * _larger_part(ulps)
+        allowed = last_places / 2
+        if rounded_operands:
+            allowed = _OPERAND_ERROR * _larger_part(last_places)
         error = np.abs(self.observed - reference)
         explained = (error > ordinary).any(axis=1) & (error <= allowed + ordinary).all(axis=1)
-        coarse = explained[:, None] & (last_places >= 2 * ulp)
-        return bool(np.log10(last_places / ulp)[coarse].sum() >= _TELLING_DIGITS)
+        coarse = explained[:, None] & (last_places >= 2 * ulps) & (reference != 0)
+        return bool(np.log10(last_places / ulps)[coarse].sum() >= _TELLING_DIGITS)
 
     @property
     def has_typed_operands(self) -> bool:
@@ -66,37 +66,43 @@ def check_saved_in_full(setting: Setting, rows: Rows, dtype_given: bool) -> None
     chosen = slice(None, None, math.ceil(len(rows.observed) / _SAMPLED_ROWS))
     observed = parts(rows.observed)[chosen].astype(np.float64)
     sample = _Sample(setting, [z[chosen].copy() for z in rows.operands], observed)
+    numerals = _decimal_numerals([cell for cells in rows.observed_cells for cell in cells[chosen]])
+    digits = max((numeral.digits for numeral in numerals), default=0)
+    last_places = _last_places(numerals, max(digits, _FEWEST_DIGITS), observed)
 
-    if narrow := None if dtype_given else _narrowest_format(parts(rows.observed), fmt):
-        last_places = np.maximum(2 * narrow.u * np.abs(observed), narrow.smallest)
-        if sample.explained_by(last_places, rounded_operands=True):
+    for narrow in (other for other in Format if other.precision < fmt.precision):
+        # With fewer digits, any number would pass for a value of the narrow format.
+        slack = last_places if digits >= _digits_needed(narrow) else np.zeros_like(observed)
+        suspected = not dtype_given and _are_values_of(narrow, observed, slack)
+        if suspected and sample.explained_by(_ulps(observed, narrow), rounded_operands=True):
             raise InputError(
-                f"every observed result is a {narrow.dtype} value, but the file is read as "
+                f"the observed results are {narrow.dtype} values, but the file is read as "
                 f"{fmt.dtype}. Give --dtype {narrow.dtype}, or --dtype {fmt.dtype} to score "
                 "them as they are."
             )
-    numerals = _decimal_numerals([cell for cells in rows.observed_cells for cell in cells[chosen]])
-    if numerals:
-        digits = max(numeral.digits for numeral in numerals)
-        last_places = _last_places(numerals, max(digits, _FEWEST_DIGITS), observed)
-        coarse = np.any(last_places > 2 * fmt.u * np.abs(observed))
-        if coarse and sample.explained_by(last_places, not sample.has_typed_operands):
-            raise InputError(_too_few_digits(digits, fmt, dtype_given))
+    coarse = np.any(last_places >= 2 * _ulps(observed, fmt))
+    if coarse and sample.explained_by(last_places, not sample.has_typed_operands):
+        raise InputError(_too_few_digits(digits, fmt, dtype_given))
+
+
+def _ulps(values: Array, fmt: Format) -> Array:
+    exponents = np.frexp(np.maximum(np.abs(values), fmt.smallest_normal))[1]
+    ulps: Array = np.ldexp(1.0, exponents - fmt.precision)
+    return ulps
 
 
 def _larger_part(values: Array) -> Array:
-    larger: Array = np.abs(values).max(axis=1, keepdims=True)
+    larger: Array = values.max(axis=1, keepdims=True)
     return larger
 
 
-def _narrowest_format(values: Array, fmt: Format) -> Format | None:
-    """A narrower format that holds every value, and whose precision some value makes use of."""
-    finite = values[np.isfinite(values)]
-    significands = np.frexp(finite)[0]
-    for narrow in Format:
-        if narrow.precision < fmt.precision and np.all(finite.astype(narrow.part_dtype) == finite):
-            return narrow if np.any(np.ldexp(significands, narrow.precision // 2) % 1) else None
-    return None
+def _are_values_of(fmt: Format, values: Array, slack: Array) -> bool:
+    """Whether the format holds them all, and some use over half its bits: 1 and 0.5 say nothing."""
+    finite = np.isfinite(values)
+    rounded = values[finite].astype(fmt.part_dtype).astype(np.float64)
+    fits = np.abs(rounded - values[finite]) <= slack[finite]
+    lower_bits = np.ldexp(np.frexp(rounded)[0], fmt.precision // 2) % 1
+    return bool(fits.all() and lower_bits.any())
 
 
 def _decimal_numerals(cells: Sequence[str]) -> list[Numeral]:
@@ -110,6 +116,8 @@ def _decimal_numerals(cells: Sequence[str]) -> list[Numeral]:
 
 def _last_places(numerals: Sequence[Numeral], digits: int, values: Array) -> Array:
     """For values that were printed to so many digits or else to a fixed place, as by %f."""
+    if not numerals:
+        return np.zeros_like(values)
     last_places: Array = 10 ** (np.floor(np.log10(np.abs(values))) - digits + 1)
     decimals = numerals[0].decimals
     fixed = decimals > 1 and all(numeral.last_place == -decimals for numeral in numerals)

@@ -181,7 +181,8 @@ def printf(spec):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        (quotients("c8", printf(".17g")), "", "is a complex64 value"),
+        (quotients("c8", printf(".17g")), "", "are complex64 values"),
+        (quotients("c8", printf(".9g")), "", "are complex64 values"),
         (quotients("c8", str), "", "give --dtype complex64"),
         (quotients("c8", printf("g")), "--dtype complex64", "too few digits"),
         (quotients("c16", printf(".5g"), rows=1), "", "too few digits"),

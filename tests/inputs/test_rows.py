@@ -72,10 +72,11 @@ TEXTS = [
     # C++, Fortran, Julia and C, with spaces between the cells.
     ("(1.5,2) (0,0.25) \n(-3,0) (4,-1) \n", [1, 2]),
     (
-        "Cases for x and y\n ( 1.5 , 2. )  ( 0. , 0.25 )\n ( -3. , 0. )  ( 4. , -1. )\n",
+        "Two hard cases\n ( 1.5 , 2. )  ( 0. , 0.25 )\n ( -3. , 0. )  ( 4. , -1. )\n",
         [2, 3],
     ),
     ("y x\n0.0 + 0.25im 1.5 + 2.0im\n4.0 - 1.0im -3.0 + 0.0im\n", [2, 3]),
+    ("Cases for x and y\nx y\n1.5+2j 0.25j\n-3 4-1j\n", [3, 4]),
     ("1.5 +2i 0 +0.25i\n-3 +0i 4 -1i\n", [1, 2]),
 ]
 # As Excel saves "CSV", "CSV UTF-8" and "Unicode Text".
@@ -276,6 +277,7 @@ REFUSALS = [
     ("x,x.1,y,y.1\n1,2,3,4\n", DIV, "'x.1' may be its imaginary part"),
     ("x y observed\n1j  3j\n", DIV, "an empty cell has no place"),
     ("# y x\n1 2 3 4\n", DIV, "line 2 has 4 cells, but the header has 2"),
+    ("x y abs err rel err\n1 2 3 4\n", DIV, "line 2 has 4 cells, but the header has 6"),
     ("b a\n1 2\n", DIV, "line 1: 'b a' is neither"),
     (npz(x=TABLE.real, y=TABLE.imag), DIV, "may hold real and imaginary parts"),
     (npz(x=np.ones((2, 3)), y=Y[0]), DIV, "may hold real and imaginary parts"),

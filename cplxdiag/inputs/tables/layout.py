@@ -39,45 +39,51 @@ def find_layout(head: list[str], signature: Signature) -> Layout:
     return _named(lines, delimiter, signature) or _positional(lines, delimiter, signature)
 
 
-def _named(lines: Lines, declared: str | None, signature: Signature) -> Layout | None:
-    """The header is the line with the most known titles."""
+def _header_candidates(lines: Lines, declared: str | None, signature: Signature) -> list[_Row]:
+    """Lines with known titles: comments last, then by the most known and the fewest others."""
     candidates = []
     for number, line in lines.items():
-        delimiters = declared or sorted(_DELIMITERS, key=lambda mark: mark not in line)
-        for preference, delimiter in enumerate(delimiters):
-            cells = _titles(line, delimiter)
-            if known := sum(role_of(cell, signature) is not None for cell in cells):
-                candidates.append((line.startswith("#"), -known, number, preference, delimiter))
-    for commented, unknown, number, _, delimiter in sorted(candidates):
-        header = _titles(lines[number], delimiter)
+        for delimiter in declared or sorted(_DELIMITERS, key=lambda mark: mark not in line):
+            # numpy.savetxt writes its header as a comment.
+            titles = filled(split(re.sub(r"^[#%] ", "", line), delimiter))
+            if _known(titles, signature):
+                candidates.append(_Row(number, delimiter, titles))
+
+    def rank(row: _Row) -> tuple[bool, int, int]:
+        commented = lines[row.number].startswith("#")
+        return commented, -_known(row.cells, signature), sum(map(bool, row.cells))
+
+    return sorted(candidates, key=rank)
+
+
+def _known(titles: list[str], signature: Signature) -> int:
+    return sum(role_of(title, signature) is not None for title in titles)
+
+
+def _named(lines: Lines, declared: str | None, signature: Signature) -> Layout | None:
+    for number, delimiter, header in _header_candidates(lines, declared, signature):
         below = next(_rows({n: line for n, line in lines.items() if n > number}, declared), None)
-        mostly_known = -2 * unknown > len(header)
-        if delimiter == " " and not mostly_known and not _is_spaced_row(below, len(header)):
+        mostly_known = 2 * _known(header, signature) > len(header)
+        commented = lines[number].startswith("#")
+        spaced = len(below.cells) if below and below.delimiter == " " else 0  # cells below it
+        heads_rows = spaced == len(header) if commented else spaced > 0
+        if delimiter == " " and not (mostly_known or heads_rows):
             continue  # a sentence that mentions an operand
         try:
             columns = by_name(header, signature)
         except InputError as reason:
-            if commented and not mostly_known:  # not a header that numpy.savetxt wrote
-                continue
+            if commented and not mostly_known:
+                continue  # an ordinary comment
             raise InputError(f"line {number}: {reason}") from None
         if below and delimiter in ", " and len(below.cells) == len(header) > 1:
             delimiter = below.delimiter  # numpy.savetxt copies a header as it is given
-        if lines[number].startswith(" ") and _is_spaced_row(below, len(header) + 1):
+        if lines[number].startswith(" ") and spaced == len(header) + 1:
             header = ["", *header]  # pandas leaves its index without a title
             columns = by_name(header, signature)
         layout = Layout(delimiter, columns, header, len(header), skipped=number)
         _check_no_rows_above(lines, layout)
         return layout
     return None
-
-
-def _titles(line: str, delimiter: str) -> list[str]:
-    """numpy.savetxt writes its header as a comment."""
-    return filled(split(re.sub(r"^[#%] ", "", line), delimiter))
-
-
-def _is_spaced_row(row: _Row | None, width: int) -> bool:
-    return row is not None and row.delimiter == " " and len(row.cells) == width
 
 
 def _check_no_rows_above(lines: Lines, layout: Layout) -> None:
