@@ -105,7 +105,7 @@ def own_formula(given: str | Callable[..., Any], op: Op, taken: set[str]) -> Bac
     return Backend(
         name,
         "your formula",
-        spec,
+        printable(spec),
         {op.name: formula},
         Role.YOURS,
         Evidence.DEFINED,

@@ -1,3 +1,5 @@
+import shutil
+import subprocess
 import sys
 
 import pytest
@@ -123,3 +125,17 @@ def test_what_it_prints_stays_out_of_the_results(tmp_path):
     command = f"compare -b live --live {tmp_path}/lib.py:f --format jsonl --input"
     run = cli(command, tmp_path / "cases.csv")
     assert (by_backend(run.json)["live"]["status"], run.err) == ("correct", "chatter\n")
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+def test_escape_codes_in_its_files_name_stay_text_and_replay(tmp_path):
+    path = tmp_path / "it's \x1b[2J\\é.py"
+    path.write_text(TEXTBOOK)
+    (tmp_path / "cases.csv").write_text("x,y\n1,1e-200\n")
+    formula = ("--formula", f"{path}:mine")
+    assert "\x1b" not in cli("backends mine --format csv", *formula).out
+    table = cli("compare -b mine --input", tmp_path / "cases.csv", *formula).out
+    (command,) = [line for line in table.splitlines() if "--formula" in line]
+    assert "\x1b" not in table
+    words = subprocess.check_output(["bash", "-c", f"printf '%s\\n' {command}"], text=True)
+    assert words.splitlines()[-1] == formula[1]

@@ -1,7 +1,8 @@
 """Commands that a user can paste."""
 
+import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from cplxdiag.backends.backend import Backend, Evidence
@@ -11,6 +12,18 @@ from cplxdiag.ops.setting import Setting
 
 if TYPE_CHECKING:
     from cplxdiag.diagnose.live_arrays import LiveArray
+
+
+def shell_line(words: Iterable[str]) -> str:
+    return " ".join(map(_shell_word, words))
+
+
+def _shell_word(word: str) -> str:
+    """A file's name may hold escape codes, which $'...' spells out."""
+    if word.isprintable():
+        return shlex.quote(word)
+    escaped = os.fsencode(word).decode("latin-1").encode("unicode_escape").decode()
+    return "$'" + escaped.replace("'", r"\'") + "'"
 
 
 def operand_words(setting: Setting, operands: Sequence[complex]) -> list[str]:
@@ -49,7 +62,7 @@ def replay(
     command = [op] if op in ("div", "lerp") and computed else ["compare", "--op", op]
     observed = ["--observed", hex_text(value)] if given and value is not None else []
     words = [*operand_words(setting, operands), *setting_words(setting), *backend_words(computed)]
-    return shlex.join(["cplxdiag", *command, *words, *observed])
+    return shell_line(["cplxdiag", *command, *words, *observed])
 
 
 def array_replay(setting: Setting, live: Backend, array: "LiveArray | None") -> str | None:
@@ -61,6 +74,6 @@ def array_replay(setting: Setting, live: Backend, array: "LiveArray | None") -> 
         return None
     rows = [setting.op.operands, *(operand_words(setting, case) for case in array.cases)]
     options = [*setting_words(setting), *backend_words([live]), "--format", "csv"]
-    source = shlex.join(["printf", r"%s\n", *map(",".join, rows)])
-    command = shlex.join(["cplxdiag", "compare", "--op", setting.op.name, "--input", "-", *options])
+    source = shell_line(["printf", r"%s\n", *map(",".join, rows)])
+    command = shell_line(["cplxdiag", "compare", "--op", setting.op.name, "--input", "-", *options])
     return f"{source} | {command}  # row {array.element + 1}"
