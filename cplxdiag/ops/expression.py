@@ -63,6 +63,13 @@ class Expression:
         names = (node.text for node in self.walk() if node.operator is Operator.OPERAND)
         return tuple(dict.fromkeys(names))
 
+    @cached_property
+    def steps(self) -> int:
+        """How many sums, products and quotients it takes, with powers by repeated squaring."""
+        size = abs(self.exponent)
+        own = size.bit_length() + size.bit_count() - 2 if size else len(self.args) == 2
+        return own + sum(arg.steps for arg in self.args)
+
     def number(self, fmt: Format) -> complex:
         """A number is rounded once to the dtype, as an operand is."""
         rounded = fmt.round(self.magnitude)

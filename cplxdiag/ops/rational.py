@@ -7,6 +7,7 @@ and bounded ones for the fast reference, and slopes for the sampler.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Generic, Protocol, Self, TypeVar
 
 from cplxdiag.ops.expression import Expression, Operator
@@ -155,10 +156,21 @@ class Degree:
 
 
 def degrees(tree: Expression, unknown: str | None = None) -> Quotient[Degree]:
-    """In one operand, or else in all operands and numbers other than 1."""
+    """In one operand, or else in all operands and numbers."""
     operands = {name: Degree(int(unknown in (None, name))) for name in tree.operands}
     return Quotient(
         tree,
         {name: Pair(degree, degree) for name, degree in operands.items()},
-        lambda number: Degree(int(unknown is None and number != 1)),
+        lambda _: Degree(int(unknown is None)),
     )
+
+
+@lru_cache
+def degree(tree: Expression) -> int:
+    """The highest of any polynomial on the way. A power of 0 or an imag() can drop one."""
+    dropping = (node for node in tree.walk() if node.operator in (Operator.POWER, Operator.IMAG))
+    values = [degrees(tree), *(degrees(node.args[0]) for node in dropping)]
+    parts = [
+        part for value in values for z in (value.numerator, *value.divisors) for part in z.parts
+    ]
+    return max(part.degree for part in (*parts, *(value.denominator for value in values)) if part)

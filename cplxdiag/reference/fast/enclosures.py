@@ -29,8 +29,8 @@ Operands = Mapping[str, Pair[Real]]
 
 # Between these sizes, numbers with no exponent of their own keep all their digits.
 _PLAIN_RANGE = 2.0**-750, 2.0**900
-# Beyond this many nodes, the quicker numbers save less time than it takes to compile them.
-_LARGE_TREE = 80
+# Beyond this, the quicker numbers save less time than it takes to compile them.
+_MOST_STEPS_FOR_QUICK_NUMBERS = 64
 
 
 class _Attempt(NamedTuple):
@@ -69,7 +69,7 @@ def by_enclosures(tree: Expression, operands: Operands, finite: Bool, fmt: Forma
 
     known = [identity and _reduced(identity, operands) for identity in identities(tree, fmt)]
     result = _attempt(quotient(Extended.of), lambda number: number, known, fmt)
-    if len(list(tree.walk())) <= _LARGE_TREE:
+    if tree.steps <= _MOST_STEPS_FOR_QUICK_NUMBERS:
         two_words = quotient(lambda part: TwoWords(DoubleDouble(part)))
         quick = _attempt(two_words, _extended, known, fmt)
         if fmt is BINARY64:

@@ -11,7 +11,7 @@ from cplxdiag.graph.functions import copysign
 from cplxdiag.graph.machine import two_product, two_sum
 from cplxdiag.graph.values import Complex, Real, constant
 from cplxdiag.ops.expression import Expression
-from cplxdiag.ops.rational import Degree, Pair, Quotient, degrees
+from cplxdiag.ops.rational import Degree, Pair, Quotient, degree, degrees
 from cplxdiag.reference.fast.reference import Reference
 from cplxdiag.reference.fast.rounding import Target, in_ulps, settled, target
 from cplxdiag.reference.fast.sums import (
@@ -96,7 +96,7 @@ def _is_small(tree: Expression) -> bool:
     # A tie is decided by one sum of a part's terms and the denominator's.
     sums = [part + (value.denominator or Degree(0, 0)) for part in value.numerator.parts]
     sums += [part for divisor in value.divisors for part in divisor.parts]
-    return all(total.degree <= MAX_DEGREE and total.terms <= MAX_TERMS for total in sums)
+    return degree(tree) <= MAX_DEGREE and all(total.terms <= MAX_TERMS for total in sums)
 
 
 def _quotient(

@@ -13,7 +13,7 @@ from cplxdiag.graph.sinks import store
 from cplxdiag.graph.values import operand
 from cplxdiag.ops.arithmetic import Arithmetic, SpecialValues
 from cplxdiag.ops.expression import Expression
-from cplxdiag.ops.rational import Pair, Quotient
+from cplxdiag.ops.rational import Pair, Quotient, degree
 from cplxdiag.reference.annex_g import result_class
 from cplxdiag.reference.oracle.elementary.ball import Ball, Undecided
 from cplxdiag.reference.oracle.elementary.enclosure import Ratio
@@ -25,8 +25,10 @@ Operands = Mapping[str, Pair[float]]
 
 # Products are first cut to this many bits, which holds any polynomial of degree 3 in full.
 _FIRST_BITS = 8192
-# The length of the stand-in for a quotient that is too long to reduce to lowest terms.
-_STAND_IN_BITS = 256
+# Beyond this degree a part is shortened, since long fractions are slow to score.
+_HIGHEST_EXACT_DEGREE = 2
+# What is then lost is too small for a double to show, even in ulps.
+_STAND_IN_BITS = 1200
 
 
 class _Cut:
@@ -88,7 +90,9 @@ def _within(bits: int, tree: Expression, operands: Operands, fmt: Format) -> Exa
             positive = has_positive_term(tree, operands, lambda v: math.copysign(1, v), 1)[place]
             results[place] = (0.0 if positive else -0.0) * denominator.sign, 0
         else:
-            results[place] = settle(_quotient(part.ball, denominator), fmt.precision + 40, fmt)
+            shorten = degree(tree) > _HIGHEST_EXACT_DEGREE
+            quotient = (_shortened if shorten else Ratio)(part.ball, denominator)
+            results[place] = settle(quotient, _STAND_IN_BITS, fmt)
     (re, re_excess), (im, im_excess) = results
     return Exact(re, im, excess=(re_excess, im_excess))
 
@@ -101,14 +105,11 @@ def _is_zero(z: Pair[_Cut]) -> bool:
     return True
 
 
-def _quotient(top: Ball, bottom: Ball) -> Ball | Ratio:
+def _shortened(top: Ball, bottom: Ball) -> Ball:
     if top.rad or bottom.rad:
         return top / bottom
-    lengths = top.mid.bit_length(), bottom.mid.bit_length()
-    if max(lengths) <= _FIRST_BITS:
-        return Ratio(top, bottom)
     # Rounding to odd shortens the quotient without reaching or crossing a rounding boundary.
-    shift = _STAND_IN_BITS + lengths[1] - lengths[0]
+    shift = _STAND_IN_BITS + bottom.mid.bit_length() - top.mid.bit_length()
     whole, rest = divmod(top.mid << max(shift, 0), bottom.mid << max(-shift, 0))
     return Ball(whole | (rest != 0), 0, top.exp - bottom.exp - shift, top.bits)
 

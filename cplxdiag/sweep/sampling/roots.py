@@ -15,7 +15,7 @@ from cplxdiag.sweep.sampling.draws import Draws
 # From a random start, this many of Newton's steps bring most rows to a root.
 _NEWTON_STEPS = 10
 # Each step is a copy of the expression in the graph, so a long one gets fewer.
-_NEWTON_NODES = 200
+_NEWTON_BUDGET = 120
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def _root(
 
     if _is_linear(op, unknown):
         return _on_tangents(tangents(None, None), z.like(0), z, choice, nudge)
-    for _ in range(min(_NEWTON_STEPS - 1, _NEWTON_NODES // len(list(op.expression.walk())))):
+    for _ in range(min(_NEWTON_STEPS - 1, _NEWTON_BUDGET // (op.expression.steps + 1))):
         z = _on_tangents(tangents(*z), z, z, choice, z.like(1 + 1j))
     return _on_tangents(tangents(*z), z, z, choice, nudge)
 
