@@ -4,14 +4,25 @@ from collections.abc import Mapping, Sequence
 from operator import index
 from typing import Any, Unpack
 
-from cplxdiag.api.options import Options, backend_choices, models_from, number, setting_from
+from cplxdiag.api.options import (
+    Options,
+    backend_choices,
+    dtype_choosers,
+    models_from,
+    named_format,
+    number,
+    setting_from,
+    unused_mode_notes,
+)
 from cplxdiag.backends.models import Model, trace
 from cplxdiag.backends.registry import BACKENDS, backend_named, split_names
 from cplxdiag.engines.selection import choose_engine
 from cplxdiag.errors import InputError, unknown
 from cplxdiag.formats.environment import callers_environment, default_environment
 from cplxdiag.formats.floats import BINARY16, BINARY64
+from cplxdiag.inputs.pasted_types import pasted_format
 from cplxdiag.inputs.ranges import Bound, Span, span_between, whole_number
+from cplxdiag.ops.registry import op_named
 from cplxdiag.ops.setting import Setting
 from cplxdiag.sweep.chunks import Progress
 from cplxdiag.sweep.domain import Domain, OperandDomain
@@ -51,7 +62,7 @@ def run_sweep(
 ) -> Sweep:
     """What `cplxdiag sweep` does. `ranges` is by operand name, or by "*" for all the others."""
     progress = callers_environment().wrap(progress)
-    setting = setting_from(op, options, BINARY64)
+    setting, notes = _setting(op, fix or {}, options)
     named = [*split_names(backend_choices(options)), only_fails]
     real_alpha = any(backend.real_alpha_only for name, backend in BACKENDS.items() if name in named)
     domain = _domain(setting, ranges or {}, fix or {}, real_alpha)
@@ -82,7 +93,16 @@ def run_sweep(
         advice,
         choose_axes(domain, split_names(axes)) if draws_maps else None,
     )
-    return run(plan, analyses, workers, scheduler, progress)
+    return run(plan, analyses, workers, scheduler, progress)._replace(notes=notes)
+
+
+def _setting(op: str, fix: Mapping[str, Any], options: Options) -> tuple[Setting, list[str]]:
+    """With no dtype, a type in a fixed operand's text chooses it. Also gives notes on that."""
+    fixed = dtype_choosers(op_named(op), [fix.get(name) for name in op_named(op).operands], options)
+    texts = [value for value in fixed if isinstance(value, str)]
+    pasted = pasted_format(texts, named_format(options.get("dtype")))
+    setting = setting_from(op, options, pasted.fmt or BINARY64)
+    return setting, pasted.notes + unused_mode_notes(setting)
 
 
 def _domain(

@@ -1,6 +1,7 @@
 """A whole sweep: sample, search, then advise and map."""
 
 from collections.abc import Sequence
+from functools import cache
 from threading import Event
 from typing import NamedTuple
 
@@ -11,8 +12,9 @@ from cplxdiag.diagnose.live import LiveReport, examine
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.ops.setting import Graph
 from cplxdiag.reference.status import FAILURES
-from cplxdiag.sweep.advice.ranges import Advice, Adviser
-from cplxdiag.sweep.chunks import Progress, block_around, sample, scoring_loop
+from cplxdiag.sweep.advice.adviser import Adviser
+from cplxdiag.sweep.advice.results import Advice
+from cplxdiag.sweep.chunks import Progress, block_around, sample, scoring_loop, with_live_arrays
 from cplxdiag.sweep.executors import local_pool
 from cplxdiag.sweep.maps import ErrorMap, error_maps
 from cplxdiag.sweep.plan import Analyses, Plan
@@ -35,6 +37,8 @@ class Sweep(NamedTuple):
     maps: list[ErrorMap]
     # One for each real library.
     live_reports: list[LiveReport]
+    # Sentences on how the options were read.
+    notes: Sequence[str] = ()
 
     @property
     def live(self) -> LiveReport | None:
@@ -62,12 +66,11 @@ def run(
         if analyses.search or analyses.only_fails:
             _search(plan, analyses, results, jobs, progress)
         if analyses.advice:
-            adviser = Adviser(
-                plan, [case for result in results.values() for case in result.examples.values()]
-            )
+            known = [case for result in results.values() for case in result.examples.values()]
+            advise = cache(Adviser(plan, known).advise)
             for model in plan.models:
                 progress("finding safe ranges", len(advice), len(plan.models))
-                advice[model.name] = adviser.advise(model.formula)
+                advice[model.name] = advise(model.formula)
         if analyses.axes:
             maps = error_maps(plan, analyses.axes)
         live = [_examined(plan, model) for model in plan.models if model.backend.live]
@@ -110,7 +113,8 @@ def _sampled(plan: Plan, summaries: dict[str, list[Summary]]) -> dict[tuple[Grap
         rows = sorted({row for summary in of_formulas for row in summary.notable_rows().values()})
         cases = _cases_at(plan, models, name, rows)
         for model, summary, found in zip(models, of_formulas, cases, strict=True):
-            results[model.formula, name] = result_of(plan.setting, model, name, summary, found)
+            result = result_of(plan.setting, model, name, summary, found)
+            results[model.formula, name] = with_live_arrays(plan, result)
     return results
 
 

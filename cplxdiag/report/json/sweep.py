@@ -8,8 +8,10 @@ from cplxdiag.report.json.values import (
     real_json,
     setting_json,
 )
-from cplxdiag.report.wording.tolerance import recheck, tolerance_of
-from cplxdiag.sweep.advice.ranges import TOLERANCE_MARGIN, Advice
+from cplxdiag.report.wording.assertions import assertions, scale_text
+from cplxdiag.report.wording.tolerance import recheck
+from cplxdiag.sweep.advice.adviser import TOLERANCE_MARGIN
+from cplxdiag.sweep.advice.results import Advice
 from cplxdiag.sweep.maps import ErrorMap
 from cplxdiag.sweep.plan import Plan
 from cplxdiag.sweep.run import Sweep, exclusive_failures
@@ -24,6 +26,7 @@ def sweep_json(sweep: Sweep) -> Json:
         "partial": sweep.partial,
         "maxima": "proven" if sweep.proven else "observed",
         "search_budget": sweep.analyses.budget if sweep.analyses.search else None,
+        "notes": list(sweep.notes),
         "results": [
             {"dist": result.dist} | result_json(setting, result) for result in sweep.results
         ],
@@ -44,15 +47,20 @@ def sweep_json(sweep: Sweep) -> Json:
 
 def _advice(plan: Plan, model: Model, advice: Advice) -> Json:
     record: Json = {"backend": model.name, "samples": advice.samples, "margin": TOLERANCE_MARGIN}
-    if advice.counterexample or not advice.tolerance:
+    record["obstacle"] = advice.obstacle and advice.obstacle.value
+    if not (tolerance := advice.tolerance):
         case = advice.counterexample and example_json(plan.setting, [model], advice.counterexample)
         return record | {"range": None, "rtol": None, "atol": None, "counterexample": case}
-    tolerance = tolerance_of(plan.setting, advice.tolerance)
     return record | {
         "range": {name: span._asdict() for name, span in advice.ranges.items()},
+        "zero_parts": list(advice.zero_parts),
         "largest_error_u": advice.largest_error,
-        **tolerance._asdict(),
-        "code": tolerance.calls(),
+        "rtol": tolerance.rtol,
+        "atol": tolerance.atol,
+        "scale": scale_text(plan.setting.op),
+        "yardstick": tolerance.yardstick.value,
+        "skips_poles": tolerance.skips_poles,
+        "code": assertions(plan.setting.op, tolerance),
         "command": recheck(plan, model.backend, advice),
     }
 

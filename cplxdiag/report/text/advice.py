@@ -1,10 +1,12 @@
 """Safe ranges and tolerances, for people."""
 
 from cplxdiag.report.text.document import Document, Grid, Heading, Paragraph, Row, Styled, code
+from cplxdiag.report.wording.assertions import assertions, tolerance_text
 from cplxdiag.report.wording.commands import replay
 from cplxdiag.report.wording.phrases import figure, marked
-from cplxdiag.report.wording.tolerance import range_texts, tolerance_of
-from cplxdiag.sweep.advice.ranges import RANGE_MARGIN, TOLERANCE_MARGIN
+from cplxdiag.report.wording.tolerance import OBSTACLES, caveats, loosest, range_texts
+from cplxdiag.sweep.advice.adviser import TOLERANCE_MARGIN
+from cplxdiag.sweep.advice.results import Obstacle
 from cplxdiag.sweep.run import Sweep
 
 
@@ -16,10 +18,12 @@ def advice_document(sweep: Sweep) -> Document:
             continue
         name, span = marked(model.backend, setting.op.name), " ".join(range_texts(plan, advice))
         if advice.tolerance:
-            arguments = tolerance_of(setting, advice.tolerance).arguments
-            rows.append(Row([name, span, f"{figure(advice.largest_error)}u", arguments]))
-        elif case := advice.counterexample:
-            rows.append(Row([name, "none", "-", Styled("no tolerance helps", "bold red")]))
+            error = f"{figure(advice.largest_error)}u"
+            rows.append(Row([name, span, error, tolerance_text(advice.tolerance)]))
+        elif advice.obstacle:
+            style = "bold red" if advice.counterexample else "yellow"
+            rows.append(Row([name, "none", "-", Styled(OBSTACLES[advice.obstacle], style)]))
+        if case := advice.counterexample:
             counterexamples.append(replay(setting, case.operands, [model.backend], case.value))
     header = ("backend", "safe magnitudes of parts", "error", "tolerance there")
     document: Document = [Heading("Advice"), Grid(header, "<~>~", rows)]
@@ -28,22 +32,20 @@ def advice_document(sweep: Sweep) -> Document:
             Paragraph("Even among the operands nearest to 1, these defy any tolerance:"),
             code(*counterexamples),
         ]
-    factors = [advice.tolerance for advice in sweep.advice.values() if advice.tolerance]
-    if not factors:
+    if any(advice.obstacle is Obstacle.AXES for advice in sweep.advice.values()):
+        document.append(Paragraph("For advice off the axes, give a --range that starts above 0."))
+    tolerances = [advice.tolerance for advice in sweep.advice.values() if advice.tolerance]
+    if not tolerances:
         return document
 
-    loosest = tolerance_of(setting, max(factors))
-    text = (
-        f"No failure or overflow was seen in these ranges, which end {RANGE_MARGIN} binades short "
-        f"of any trouble. Each tolerance is {TOLERANCE_MARGIN} times the largest error seen there. "
-        f"{'With the loosest' if len(factors) > 1 else 'To paste'}:"
-    )
-    if loosest.scale:
-        text = (
-            "The whole result can cancel, so no rtol holds: "
-            f"errors and failures are judged against the operands' scale. {text}"
-        )
-    lines = [
-        line for call in loosest.calls().values() for line in call.split("; ", bool(loosest.scale))
+    tolerance = loosest(tolerances)
+    sentences = [
+        f"Each tolerance is {TOLERANCE_MARGIN} times the largest error that samples, landmarks "
+        "and a search showed in its range.",
+        *caveats(tolerance),
+        "With the loosest:" if len(set(tolerances)) > 1 else "To paste:",
     ]
-    return [*document, Paragraph(text), code(*dict.fromkeys(lines))]
+    lines = [
+        line for text in assertions(setting.op, tolerance).values() for line in text.split("\n")
+    ]
+    return [*document, Paragraph(" ".join(sentences)), code(*dict.fromkeys(lines))]

@@ -23,7 +23,7 @@ from cplxdiag.report.text.document import (
 )
 from cplxdiag.report.text.live import live_document
 from cplxdiag.report.text.maps import map_document
-from cplxdiag.report.wording.commands import replay
+from cplxdiag.report.wording.commands import array_replay, replay
 from cplxdiag.report.wording.phrases import about, figure, listed, marked, percent, title
 from cplxdiag.report.wording.tolerance import span_text
 from cplxdiag.sweep.run import Sweep, exclusive_failures
@@ -54,6 +54,7 @@ def sweep_document(sweep: Sweep) -> Document:
         else "Maxima are observed, not proven."
     )
     document.append(Paragraph(f"{maxima} They and the percentiles cover finite errors.", "dim"))
+    document += map(Paragraph, sweep.notes)
     document += footnotes(setting, plan.models)
     document += map_document(sweep) if sweep.maps else []
     for report in sweep.live_reports:
@@ -121,8 +122,9 @@ def _replays(sweep: Sweep) -> Document:
                     min(cases, key=lambda c: len(replay(setting, c.operands, ()))),
                     label,
                 )
-            # A command can hold only one observed value, so real libraries do not share theirs.
-            key = replay(setting, case.operands, ()), model.name if model.name in later_live else ""
+            # A command holds one observed value, and an array is replayed for one library.
+            alone = model.name in later_live or case.array is not None
+            key = replay(setting, case.operands, ()), model.name if alone else ""
             found.setdefault(key, []).append((model.backend, case, caption))
     lines: list[Sequence[Words]] = []
     for finds in found.values():
@@ -131,9 +133,10 @@ def _replays(sweep: Sweep) -> Document:
         for backend, _, caption in finds:
             captions.setdefault(caption, []).append(backend.name)
         comment = "; ".join(f"{caption}: {', '.join(names)}" for caption, names in captions.items())
-        case = max(finds, key=lambda find: find[0].live)[1]
+        backend, case, _ = max(finds, key=lambda find: find[0].live)
         lines.append([Styled(f"# {comment}", "dim")])
-        lines.append([replay(setting, case.operands, list(backends.values()), case.value)])
+        command = replay(setting, case.operands, list(backends.values()), case.value)
+        lines.append([array_replay(setting, backend, case.array) or command])
     return [Heading("Replay the worst cases"), Verbatim(lines)] if lines else []
 
 

@@ -1,64 +1,51 @@
-"""Advice as code to paste."""
+"""Advice in words, and as a command that tries it again."""
 
 import shlex
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
 from cplxdiag.backends.backend import Backend
-from cplxdiag.emit.listing import ATOM, Listing
 from cplxdiag.formats.digits import operand_text, real_text
 from cplxdiag.formats.floats import Format
-from cplxdiag.graph.machine import column
-from cplxdiag.graph.nodes import Node
-from cplxdiag.graph.values import Real
 from cplxdiag.inputs.ranges import Span
-from cplxdiag.ops.setting import Setting
 from cplxdiag.report.wording.commands import backend_words, setting_words
-from cplxdiag.sweep.advice.ranges import Advice
+from cplxdiag.sweep.advice.results import Advice, Obstacle, Tolerance, Yardstick
 from cplxdiag.sweep.plan import Plan
 
-
-class Tolerance(NamedTuple):
-    """|actual − expected| ≤ rtol·|expected| + atol·scale, where the scale is 1 if there is none."""
-
-    rtol: float
-    atol: float
-    scale: str | None
-
-    @property
-    def arguments(self) -> str:
-        factor = " * scale" if self.scale else ""
-        return f"rtol={real_text(self.rtol)}, atol={real_text(self.atol)}{factor}"
-
-    def calls(self) -> dict[str, str]:
-        python = f"scale = float(({self.scale}).max()); " if self.scale else ""
-        julia = f"scale = maximum(@. {self.scale.replace('end', 'stop')}); " if self.scale else ""
-        return {
-            "torch": f"{python}torch.testing.assert_close(actual, expected, {self.arguments})",
-            "numpy": f"{python}numpy.testing.assert_allclose(actual, expected, {self.arguments})",
-            "julia": f"{julia}all(isapprox.(actual, expected; {self.arguments}))",
-        }
+OBSTACLES = {
+    Obstacle.FAILURE: "no tolerance helps",
+    Obstacle.AXES: "no tolerance helps on the axes",
+    Obstacle.OVERFLOW: "the exact results overflow here",
+    Obstacle.UNDERFLOW: "the op's terms underflow here",
+}
 
 
-def tolerance_of(setting: Setting, factor: float) -> Tolerance:
-    op, fmt = setting.op, setting.fmt
-    if not op.scale:
-        # Below the normal range, errors are relative to its smallest number.
-        floor = max(factor * fmt.smallest_normal, 2 * fmt.smallest)
-        return Tolerance(factor, float(f"{1.1 * floor:.2g}"), None)
-    scale = op.scale(*(Real(column(name, fmt)) for name in op.operands))
-    return Tolerance(0, factor, _Moduli([scale.node] * 2).lines[-1].expression)
+def loosest(tolerances: Sequence[Tolerance]) -> Tolerance:
+    """One that holds wherever any of them does."""
+    by_atol = max(tolerances, key=lambda tolerance: tolerance.atol)
+    return by_atol._replace(
+        rtol=max(tolerance.rtol for tolerance in tolerances),
+        skips_poles=any(tolerance.skips_poles for tolerance in tolerances),
+    )
 
 
-class _Moduli(Listing):
-    def needs_line(self, node: Node, uses: int, size: int) -> bool:
-        return False
-
-    def spelled(self, node: Node, args: list[Node]) -> tuple[str, int]:
-        if node.op == "input":
-            return f"abs({node.literal[0]})", ATOM
-        return super().spelled(node, args)
+def caveats(tolerance: Tolerance) -> list[str]:
+    """What an assertion with this tolerance does not check."""
+    sentences = []
+    if tolerance.yardstick is Yardstick.SCALED:
+        sentences.append(
+            "The whole result can cancel, so no rtol holds: "
+            "each error is judged against the scale of its own operands."
+        )
+    if tolerance.yardstick is Yardstick.ABSOLUTE:
+        sentences.append(
+            "Where the result vanishes only its absolute error stays small, which takes an atol: "
+            "a result below that is not checked at all."
+        )
+    if tolerance.skips_poles:
+        sentences.append("Exact poles are left out, since the result there is not the reference.")
+    return sentences
 
 
 def span_text(span: Span, fmt: Format) -> str:
@@ -91,6 +78,7 @@ def recheck(plan: Plan, backend: Backend, advice: Advice) -> str:
     for operand in plan.domain:
         if operand.fixed is not None:
             words += ["--fix", f"{operand.name}={operand_text(operand.fixed, operand.fmt)}"]
-    if advice.tolerance and not setting.op.scale:
-        words += ["--max-rel-u", f"{advice.tolerance / setting.fmt.u:.3g}"]
+    tolerance = advice.tolerance
+    if tolerance and tolerance.yardstick is Yardstick.RELATIVE:
+        words += ["--max-rel-u", f"{tolerance.rtol / setting.fmt.u:.3g}"]
     return shlex.join(["cplxdiag", "sweep", *words, "--seed", str(plan.seed + 1)])

@@ -9,7 +9,7 @@ import numpy as np
 from cplxdiag.engines.protocol import Program
 from cplxdiag.engines.selection import build
 from cplxdiag.formats.arrays import Array
-from cplxdiag.formats.floats import BINARY32, BINARY64, Format
+from cplxdiag.formats.floats import BINARY16, BINARY32, BINARY64, Format
 from cplxdiag.graph.functions import copysign, isfinite, isnan, where
 from cplxdiag.graph.machine import (
     Int,
@@ -170,9 +170,8 @@ def _every_half() -> Complex:
     """The row's 32 bits, read as two binary16 values."""
 
     def half(pattern: Int) -> Real:
-        field = pattern & 0x7FFF
-        magnitude = where(field == 0x7C00, math.inf, from_bits(field << 13, BINARY32) * 2.0**112)
-        return where(field > 0x7C00, math.nan, where(pattern & 0x8000 == 0, magnitude, -magnitude))
+        value = from_bits(pattern, BINARY16).to(BINARY32)
+        return where(isnan(value), math.nan, value)
 
     index = row_index().to(Kind.INT32)
     return Complex(half(index >> 16), half(index))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from itertools import cycle, islice
 from threading import Event
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,12 @@ _CLIMBERS = 512
 _ROUNDS = 5
 
 
+class Summit(NamedTuple):
+    height: float
+    operands: Array
+    value: complex
+
+
 def climb(
     evaluate: Callable[[Array], tuple[Array, Array]],
     cases: Array,
@@ -24,7 +31,7 @@ def climb(
     budget: int,
     random: np.random.Generator,
     stop: Event | None = None,
-) -> tuple[Array, complex]:
+) -> Summit:
     """The highest case that is reached, and its result.
 
     `cases` has a row for each operand, and `evaluate` gives the height and result of each column.
@@ -52,7 +59,7 @@ def climb(
             heights[better], values[better] = new_heights[chosen], new_values[chosen]
         climbers = max(climbers // 4, 1)
     winner = heights.argmax()
-    return cases[:, winner], values[winner]
+    return Summit(heights[winner], cases[:, winner], values[winner])
 
 
 def _step(part: Array, span: Span, fmt: Format, random: np.random.Generator) -> None:

@@ -83,7 +83,7 @@ class Search:
         cases = self._starting_cases(min(_BATCH, max(budget // 32, 1)))
         evaluate = partial(self._evaluate, objective=objective)
         best = climb(evaluate, cases, plan.domain, self._spans, budget, random, self._stop)
-        return [example(plan.setting, *best), *self._failures.values()]
+        return [example(plan.setting, best.operands, best.value), *self._failures.values()]
 
     def _starting_cases(self, count: int) -> Array:
         """A row for each operand: the samples that follow the sweep's, moved into the region."""

@@ -1,0 +1,104 @@
+"""Cases that are hard within one range of magnitudes, as arrays with a row for each operand.
+
+They are the same for every seed, so that advice hardly depends on it.
+"""
+
+import math
+
+import numpy as np
+
+from cplxdiag.formats.arrays import Array, parts
+from cplxdiag.sweep.cases import constrained
+from cplxdiag.sweep.domain import Domain
+from cplxdiag.sweep.plan import MAX_SAMPLES, Plan
+from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, sampler, samples_at
+
+
+class HardCases:
+    """Samples are drawn once and moved into each range, so no range needs a program of its own."""
+
+    def __init__(self, plan: Plan, core: Domain, rows: int) -> None:
+        """`rows` come from each distribution, and from `cancel` again within the narrow `core`."""
+        self._rows = rows
+        self.zero_parts = tuple(
+            operand.name
+            for operand in plan.domain
+            if operand.span.low == 0 and len(operand.free_parts) == 2
+        )
+        op, unswept = plan.setting.op, MAX_SAMPLES + np.arange(rows)
+        everywhere = sampler(op, plan.domain, DISTRIBUTIONS)
+        batches = [samples_at(everywhere, name, 0, unswept) for name in DISTRIBUTIONS]
+        self._cancelling = np.stack(samples_at(sampler(op, core, ["cancel"]), "cancel", 0, unswept))
+        self._samples: Array = np.concatenate([*batches, self._cancelling], axis=1)
+
+    def few(self, domain: Domain) -> Array:
+        """Mostly corners, which are where a range that is too wide shows it."""
+        return self._cases(domain, self._rows // 4, self._samples[:, ::61])
+
+    def many(self, domain: Domain) -> Array:
+        return self._cases(domain, 2 * self._rows, self._samples)
+
+    def among(self, cases: Array, domain: Domain) -> Array:
+        """Those of the cases that are in the range."""
+        return cases[:, (self._moved_into(domain, cases) == cases).all(axis=0)]
+
+    def _cases(self, domain: Domain, corners: int, samples: Array) -> Array:
+        cancelling = _scaled_to_ends(domain, self._cancelling[:, : corners // 2])
+        moved = self._moved_into(domain, np.concatenate([samples, cancelling], axis=1))
+        return np.concatenate([self._corners(domain, corners), moved], axis=1)
+
+    def _moved_into(self, domain: Domain, cases: Array) -> Array:
+        """A part that is too small goes to the range's end or, every other time, to its axis."""
+        moved = np.array(cases, order="C")
+        to_axis = np.arange(cases.shape[1]) % 2 == 0
+        for operand, pairs in zip(domain, parts(moved), strict=True):
+            vanishing = (abs(pairs) < operand.span.low) & (to_axis[:, None] | (pairs == 0))
+            vanishing &= ~vanishing[:, ::-1] & (operand.name in self.zero_parts)
+            low, high = operand.span
+            inside = np.where(vanishing, 0, np.fmin(np.fmax(abs(pairs), low), high))
+            for part in operand.free_parts:
+                np.copysign(inside[:, part], pairs[:, part], out=pairs[:, part])
+        return moved
+
+    @np.errstate(over="ignore")
+    def _corners(self, domain: Domain, rows: int) -> Array:
+        """Each part is near one end of the range, near its centre, or anywhere in it."""
+        random = np.random.default_rng(rows)
+        # However many operands there are, these rows have all parts at the ends.
+        only_ends = random.random(rows) < 0.25
+        magnitudes = []
+        for operand in domain:
+            low, high = operand.span
+            places = random.integers(0, np.where(only_ends, 2, 6), (2, rows))
+            places[1] = np.where(random.random(rows) < 0.5, places[0], places[1])
+            # Up to a binade from that place: often just a few floats, or none.
+            closeness = np.where(random.random((2, rows)) < 0.6, 0, random.random((2, rows)) * 1.5)
+            inwards = 1 + random.random((2, rows)) * operand.fmt.u**closeness
+            anywhere = 2 ** random.uniform(math.log2(low), math.log2(high), (2, rows))
+            central = operand.span.centre * inwards ** random.choice((-1, 1), rows)
+            pair = np.choose(places, [low * inwards, high / inwards] * 2 + [anywhere, central])
+            if operand.name in self.zero_parts:
+                pair[random.integers(0, 2, rows), np.arange(rows)] *= random.random(rows) < 0.8
+            magnitudes.append(pair)
+        return np.stack(constrained(np.nan_to_num(np.concatenate(magnitudes)), domain, random))
+
+
+@np.errstate(all="ignore")
+def _scaled_to_ends(domain: Domain, cases: Array) -> Array:
+    """Each operand times the power of two that takes it to one end of its range.
+
+    A product or quotient that cancels still does there, perhaps to a subnormal.
+    """
+    scaled, random = np.array(cases, order="C"), np.random.default_rng(0)
+    for operand, pairs in zip(domain, parts(scaled), strict=True):
+        if operand.free_parts:
+            exponents = np.frexp(pairs)[1]
+            to_bottom = math.frexp(operand.span.low)[1] - np.minimum(*exponents.T)
+            to_top = math.frexp(operand.span.high)[1] - np.maximum(*exponents.T)
+            # Half of the rows stay a binade inside, where no part is beyond the end.
+            inwards, at_top = random.integers(0, 2, (2, len(pairs)))
+            shift = np.where(at_top, to_top - inwards, to_bottom + inwards)
+            pairs[:] = np.ldexp(pairs, shift[:, None].astype(np.intc)).astype(
+                operand.fmt.part_dtype
+            )
+    return scaled
