@@ -1,6 +1,5 @@
 """Advice in words, and as a command that tries it again."""
 
-import shlex
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +8,7 @@ from cplxdiag.backends.backend import Backend
 from cplxdiag.formats.digits import operand_text, real_text
 from cplxdiag.formats.floats import Format
 from cplxdiag.inputs.ranges import Span
-from cplxdiag.report.wording.commands import backend_words, setting_words
+from cplxdiag.report.wording.commands import backend_words, setting_words, shell_line
 from cplxdiag.sweep.advice.results import Advice, Obstacle, Tolerance, Yardstick
 from cplxdiag.sweep.plan import Plan
 
@@ -81,4 +80,4 @@ def recheck(plan: Plan, backend: Backend, advice: Advice) -> str:
     tolerance = advice.tolerance
     if tolerance and tolerance.yardstick is Yardstick.RELATIVE:
         words += ["--max-rel-u", f"{tolerance.rtol / setting.fmt.u:.3g}"]
-    return shlex.join(["cplxdiag", "sweep", *words, "--seed", str(plan.seed + 1)])
+    return shell_line(["cplxdiag", "sweep", *words, "--seed", str(plan.seed + 1)])
