@@ -110,9 +110,9 @@ def _attempts(
     setting: Setting, chosen: Sequence[Model], operands: Sequence[complex]
 ) -> Iterator[tuple[Setting, list[Model]]]:
     """The chosen formulas, then with each mode that may be on; then the same for all others."""
-    flushed = setting._replace(ftz=True)
-    with_modes = (flushed, setting._replace(opmath=True), flushed._replace(opmath=True))
-    variants = list(dict.fromkeys((setting, *with_modes)))
+    widths = (setting, setting._replace(opmath=True)) if setting.fmt.wider else (setting,)
+    with_modes = (each for width in widths for each in (width, width._replace(ftz=True)))
+    variants = list(dict.fromkeys(with_modes))
     yield setting, list(chosen)
     own = [model.backend for model in chosen if not model.backend.live]
     others = [backend for backend in BACKENDS.values() if backend not in own]

@@ -42,8 +42,8 @@ def telling_apart(setting: Setting, models: Sequence[Model]) -> list[Probe]:
         return []
     batches = (short_operands(setting, _CANDIDATES, extreme) for extreme in (False, True))
     operands = [np.concatenate(column) for column in zip(*batches, strict=True)]
-    if any(model.backend.real_alpha_only for model in models):
-        operands[-1].imag = 0
+    if setting.op.multiplier and any(model.backend.real_alpha_only for model in models):
+        operands[setting.op.operands.index(setting.op.multiplier)].imag = 0
     results = emulated(setting, distinct, operands)
     # A row for each pair of formulas: on which cases do they differ?
     apart = np.array([~same_bits(a, b) for place, a in enumerate(results) for b in results[:place]])
