@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cplxdiag.backends.operators import BY_PARTS, REAL, Operators, real_power_by_squaring
+from cplxdiag.backends.operators import Operators
+from cplxdiag.backends.systems import cpython
 from cplxdiag.engines.trace import node_values
-from cplxdiag.formats.floats import Format
+from cplxdiag.formats.floats import BINARY64, Format
 from cplxdiag.graph.functions import step
 from cplxdiag.graph.rewrites import Formula, labelled
 from cplxdiag.graph.values import Bool, Complex, operand
@@ -22,10 +23,8 @@ _EXACT: dict[Operator, Formula] = {
     Operator.IMAG: lambda z: Complex(z.im, 0),
 }
 
-# A constant such as 1+2j or 10**-3 is worked out before the backend sees it.
-_CONSTANTS = Operators(
-    {**REAL, **BY_PARTS, "-complex": Complex.__neg__}, real_power=real_power_by_squaring
-)
+# A part with no names in it, such as 1/3, is worked out before any backend sees it.
+_CONSTANTS = cpython.OPERATORS
 
 
 def missing_rule(operators: Operators, op: Arithmetic) -> str | None:
@@ -71,6 +70,8 @@ def _values(
     operators: Operators, op: Arithmetic, fmt: Format, operands: Sequence[Complex]
 ) -> dict[Expression, Complex]:
     named = dict(zip(op.operands, operands, strict=True))
+    constants = filter(_is_rounded_constant, op.expression.walk())
+    in_binary64 = {part for constant in constants for part in constant.walk()}
     values: dict[Expression, Complex] = {}
     for node in op.expression.walk():
         if node.operator is Operator.OPERAND:
@@ -78,8 +79,16 @@ def _values(
         elif node.operator is Operator.NUMBER:
             values[node] = operands[0].like(node.number(fmt))
         else:
-            values[node] = _applied(operators, node, [values[arg] for arg in node.args])
+            precision = BINARY64 if node in in_binary64 else operands[0].format
+            args = [values[arg].to(precision) for arg in node.args]
+            values[node] = _applied(operators, node, args)
     return values
+
+
+def _is_rounded_constant(node: Expression) -> bool:
+    """Whether it matters that a constant is worked out in binary64. For -2 or 1+2j it does not."""
+    rounding = (Operator.MULTIPLY, Operator.DIVIDE, Operator.POWER)
+    return not node.operands and any(part.operator in rounding for part in node.walk())
 
 
 def _applied(operators: Operators, node: Expression, args: list[Complex]) -> Complex:
@@ -96,10 +105,7 @@ def _applied(operators: Operators, node: Expression, args: list[Complex]) -> Com
 def _formula_for(operators: Operators, node: Expression) -> Formula | None:
     if node.operator in _EXACT:
         return _EXACT[node.operator]
-    return (None if node.operands else _rule(_CONSTANTS, node)) or _rule(operators, node)
-
-
-def _rule(operators: Operators, node: Expression) -> Formula | None:
+    operators = operators if node.operands else _CONSTANTS
     if node.operator is Operator.POWER:
         return (operators.real_power if node.is_real else operators.complex_power)(node.exponent)
     return operators.rules.get(_signature(operators, node))

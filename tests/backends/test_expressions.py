@@ -114,6 +114,12 @@ def test_a_constant_needs_no_rule():
     assert emulate("(1+2j)*z*(10**-1-1j)", 10, backend="thrust") == 21 - 8j
 
 
+def test_a_constant_is_worked_out_in_binary64():
+    tenth = float(np.float32(0.1))
+    assert emulate("0.1**6*z", 1, backend="numpy", dtype="complex64") == np.float32(tenth**6)
+    assert emulate("z*(300*300/300)", 1, backend="numpy", dtype="complex32") == 300
+
+
 def test_opmath_rounds_numbers_to_the_dtype_first():
     assert emulate("z-0.1", 0.1, backend="gcc", dtype="complex64", opmath=True) == 0
 

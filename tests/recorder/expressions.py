@@ -11,7 +11,7 @@ EXPRESSIONS = [
     *("-x", "x+y", "x-y"),
     *(f"{left}{symbol}{right}" for left, right in _OPERAND_PAIRS for symbol in "+-*/"),
     *("real(x)-imag(y)", "real(x)*imag(y)", "real(x)/imag(y)", "3/real(y)", "real(x)/3"),
-    *("3j+y", "3j*y", "3j/y", "x/3j", "3j/real(y)"),
+    *("3j+y", "3j*y", "3j/y", "x/3j", "3j+real(y)", "3j*real(y)", "3j/real(y)"),
     *(f"x**{n}" for n in (-101, -100, -12, -3, -2, -1, 0, 1, 2, 3, 7, 99, 100)),
     *(f"real(x)**{n}" for n in (-2, -1, 2, 3, 7)),
     *("x*(1/y)", "x*x*x-conj(y)"),

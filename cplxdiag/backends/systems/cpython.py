@@ -64,15 +64,15 @@ _PLAIN: dict[str, Formula] = {
     "reciprocal": partial(reciprocal.one_over, smith.smith),
 }
 
+OPERATORS = _operators(as_in_c(_RECOVERING) | {"real / complex": reciprocal.real_over_recovering})
+
 BACKENDS = (
     _cpython(
         "cpython",
         "Python 3.14's complex",
         formulas=_RECOVERING,
         versions=("3.14.8",),
-        operators=_operators(
-            as_in_c(_RECOVERING) | {"real / complex": reciprocal.real_over_recovering}
-        ),
+        operators=OPERATORS,
     ),
     _cpython(
         "cpython311",

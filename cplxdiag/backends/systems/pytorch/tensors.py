@@ -39,5 +39,7 @@ def tensor_rules(kernels: Mapping[str, Formula], others: Rules | None = None) ->
         rules[f"{number} * complex"] = swapped(multiply)
         rules[f"{number} / complex"] = times_reciprocal(multiply, kernels["reciprocal"])
     rules["real literal / real"] = times_reciprocal(rules["real * real"], real_reciprocal)
+    rules["complex literal + real"] = swapped(add)
+    rules["complex literal * real"] = swapped(multiply)
     rules["complex literal / real"] = times_reciprocal(multiply, real_reciprocal)
     return rules
