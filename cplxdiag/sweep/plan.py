@@ -1,7 +1,9 @@
 """What a sweep is to do."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,7 @@ from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.batch import ScoreArrays, scores
 from cplxdiag.sweep.domain import Domain
 from cplxdiag.sweep.executors import available_cores
+from cplxdiag.sweep.sampling.distributions import Sampler, sampler
 from cplxdiag.sweep.sampling.draws import stream_key
 
 MAX_SAMPLES = 10**13
@@ -45,7 +48,8 @@ DEFAULT_SAMPLES = {
 }
 
 
-class Plan(NamedTuple):
+@dataclass(frozen=True)
+class Plan:
     setting: Setting
     models: list[Model]
     domain: Domain
@@ -57,6 +61,10 @@ class Plan(NamedTuple):
     @property
     def throughput(self) -> Throughput:
         return throughput_of(self.setting, self.models)
+
+    @cached_property
+    def sampler(self) -> Sampler:
+        return sampler(self.setting.op, self.domain, self.distributions)
 
     @property
     def formulas(self) -> tuple[Graph, ...]:

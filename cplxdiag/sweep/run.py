@@ -14,7 +14,7 @@ from cplxdiag.ops.setting import Graph
 from cplxdiag.reference.status import FAILURES
 from cplxdiag.sweep.advice.adviser import Adviser
 from cplxdiag.sweep.advice.results import Advice
-from cplxdiag.sweep.chunks import Progress, block_around, sample, scoring_loop, with_live_arrays
+from cplxdiag.sweep.chunks import Progress, block_around, sample, with_live_arrays
 from cplxdiag.sweep.executors import local_pool
 from cplxdiag.sweep.maps import ErrorMap, error_maps
 from cplxdiag.sweep.plan import Analyses, Plan
@@ -127,7 +127,7 @@ def _cases_at(
         groups = {block_around(plan, row) for row in rows}
     cases: list[Cases] = [{} for _ in models]
     for group in groups:
-        operands = samples_at(scoring_loop(plan).operands, distribution, plan.seed, np.array(group))
+        operands = samples_at(plan.sampler, distribution, plan.seed, np.array(group))
         for found, values in zip(cases, emulated(plan.setting, models, operands), strict=True):
             every = cases_by_row(group, operands, values)
             found |= {row: every[row] for row in rows if row in every}
@@ -145,7 +145,7 @@ def exclusive_failures(sweep: Sweep) -> list[Example]:
 
 
 def _examined(plan: Plan, live: Model) -> LiveReport:
-    graph, rows = scoring_loop(plan).operands, np.arange(_LIVE_SAMPLES)
+    graph, rows = plan.sampler, np.arange(_LIVE_SAMPLES)
     batches = [samples_at(graph, name, plan.seed, rows) for name in plan.distributions]
     samples = [np.concatenate(column) for column in zip(*batches, strict=True)]
     own = [model for model in plan.models if model.backend.arguments and not model.backend.live]

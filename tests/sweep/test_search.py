@@ -5,7 +5,6 @@ import pytest
 
 import cplxdiag
 from cplxdiag.formats.arrays import as_arrays
-from cplxdiag.sweep.chunks import scoring_loop
 from cplxdiag.sweep.sampling.distributions import samples_at
 from tests.support import by_backend, cli, needs_compiler, number
 
@@ -86,7 +85,7 @@ def test_only_fails_finds_a_case_in_each_distribution_whose_samples_hold_one(
     plan = sweep.plan
     for result in sweep.results[:4]:
         rows = np.arange(plan.samples)
-        operands = samples_at(scoring_loop(plan).operands, result.dist, plan.seed, rows)
+        operands = samples_at(plan.sampler, result.dist, plan.seed, rows)
         own, others = plan.scores(plan.formulas, operands)
         cases = [case for label, case in result.worst.items() if label not in ("ulp", "rel_u")]
         assert cases or not (own.failed & ~others.failed).any()

@@ -26,7 +26,8 @@ class HardCases:
             if operand.span.low == 0 and len(operand.free_parts) == 2
         )
         op, unswept = plan.setting.op, MAX_SAMPLES + np.arange(rows)
-        everywhere = sampler(op, plan.domain, DISTRIBUTIONS)
+        has_all = plan.distributions == DISTRIBUTIONS
+        everywhere = plan.sampler if has_all else sampler(op, plan.domain, DISTRIBUTIONS)
         batches = [samples_at(everywhere, name, 0, unswept) for name in DISTRIBUTIONS]
         self._cancelling = np.stack(samples_at(sampler(op, core, ["cancel"]), "cancel", 0, unswept))
         self._samples: Array = np.concatenate([*batches, self._cancelling], axis=1)

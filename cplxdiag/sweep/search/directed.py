@@ -13,7 +13,6 @@ from cplxdiag.ops.setting import Graph
 from cplxdiag.reference.batch import ScoreArrays
 from cplxdiag.reference.status import FAILURES
 from cplxdiag.sweep.cases import free_rows
-from cplxdiag.sweep.chunks import scoring_loop
 from cplxdiag.sweep.plan import Plan, Throughput
 from cplxdiag.sweep.sampling.distributions import samples_at, unit_span
 from cplxdiag.sweep.search.climbing import climb
@@ -89,9 +88,7 @@ class Search:
         """A row for each operand: the samples that follow the sweep's, moved into the region."""
         plan = self._plan
         rows = np.arange(count) + plan.samples
-        cases = np.stack(
-            samples_at(scoring_loop(plan).operands, self._distribution, plan.seed, rows)
-        )
+        cases = np.stack(samples_at(plan.sampler, self._distribution, plan.seed, rows))
         for row, span in self._spans.items():
             part = parts(cases)[row // 2, :, row % 2]
             part[:] = np.copysign(np.clip(np.nan_to_num(abs(part), nan=1), *span), part)
