@@ -15,6 +15,9 @@ from cplxdiag.graph.rewrites import Formula, flushing, wide
 from cplxdiag.ops.arithmetic import Arithmetic
 from cplxdiag.ops.setting import Graph, Setting
 
+_NO_BINARY64 = "Metal has no binary64, so the formula is run at a precision that it lacks."
+_HOST_LIBRARY = "Computed with this host's C library; another may differ in the last bits."
+
 _unnamed = lru_cache(maxsize=512)(without_names)
 
 
@@ -30,6 +33,18 @@ class Model(NamedTuple):
     def formula(self) -> Graph:
         """Equal for backends that do the same steps."""
         return _unnamed(self.graph)
+
+    def notes(self, setting: Setting, case: Sequence[complex] = ()) -> list[str]:
+        """What a reader must know about this backend's result."""
+        backend = self.backend
+        notes = [backend.assumption] if backend.assumption else []
+        if backend.lacks_binary64 and _working_format(setting) is BINARY64:
+            notes.append(_NO_BINARY64)
+        if case and (exception := _exception(backend, setting, case)):
+            notes.append(f"{backend.system} raises {exception} here, and never returns this value.")
+        if uses(self.graph, Primitive.CALL):
+            notes.append(_HOST_LIBRARY)
+        return notes
 
 
 def obstacle(backend: Backend, setting: Setting) -> str | None:
@@ -69,15 +84,8 @@ def trace(backend: Backend, setting: Setting) -> Model:
 
 
 def notes_on(backend: Backend, setting: Setting, case: Sequence[complex] = ()) -> list[str]:
-    """What a reader must know about this backend's result."""
-    notes = [backend.assumption] if backend.assumption else []
-    if backend.lacks_binary64 and _working_format(setting) is BINARY64:
-        notes.append("Metal has no binary64, so the formula is run at a precision that it lacks.")
-    if case and (exception := _exception(backend, setting, case)):
-        notes.append(f"{backend.system} raises {exception} here, and never returns this value.")
-    if _calls_library(backend, setting):
-        notes.append("Computed with this host's C library; another may differ in the last bits.")
-    return notes
+    graph = () if obstacle(backend, setting) else trace(backend, setting).graph
+    return Model(backend, graph).notes(setting, case)
 
 
 def _formula(backend: Backend, setting: Setting) -> Formula:
@@ -96,9 +104,3 @@ def _exception(backend: Backend, setting: Setting, case: Sequence[complex]) -> s
     if not (backend.operators and isinstance(setting.op, Arithmetic)):
         return None
     return raised(backend.operators, setting.op, _working_format(setting), case)
-
-
-def _calls_library(backend: Backend, setting: Setting) -> bool:
-    if backend.live or not setting.op.is_expression:
-        return not (backend.live or setting.op.arithmetic)
-    return uses(trace(backend, setting).graph, Primitive.CALL)
