@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from cplxdiag.backends.models import Model, notes_on
+from cplxdiag.backends.models import Model
 from cplxdiag.diagnose.explain import Cause, Step, explain
 from cplxdiag.diagnose.results import results_of
 from cplxdiag.engines.trace import node_values
@@ -61,7 +61,7 @@ def evaluate_case(
     fmt = setting.fmt
     exact = exact_result(setting.op.name, operands, fmt)
     outcomes = [
-        Outcome(model, value, score(value, exact, fmt), notes_on(model.backend, setting, operands))
+        Outcome(model, value, score(value, exact, fmt), model.notes(setting, operands))
         for model, value in zip(models, results_of(setting, models, operands), strict=True)
     ]
     wanted = [
