@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from cplxdiag.api.options import (
     Code,
+    FormulaModes,
     Modes,
     Options,
     check_keywords,
@@ -104,9 +105,10 @@ def _common_shape(arrays: Sequence[Array], has_observed: bool) -> tuple[int, ...
 
 @default_environment()
 def emulate(
-    op: str, *operands: ArrayLike, backend: Code | None = None, **modes: Unpack[Modes]
+    op: str, *operands: ArrayLike, backend: Code | None = None, **modes: Unpack[FormulaModes]
 ) -> Array:
     """One backend's results, bit for bit. `backend` is a name, or a formula of your own."""
+    compiling: Options = {"target": modes.pop("target", None), "cflags": modes.pop("cflags", None)}
     given = elements(op, operands, modes)
     setting, complex_alpha = given.setting, given.setting.has_complex_alpha(given.operands)
     options: Options
@@ -117,7 +119,7 @@ def emulate(
         options = {"backends": backend_named(backend).name}
     else:
         options = {"formulas": [backend]}
-    model = models_from(setting, options, (), complex_alpha)[-1]
+    model = models_from(setting, options | compiling, (), complex_alpha)[-1]
     return given.shaped(emulated(setting, [model], given.operands)[0])
 
 

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from cplxdiag.api.options import Code, Modes, check_keywords, own_backends, setting_from
+from cplxdiag.api.options import (
+    Code,
+    FormulaModes,
+    Options,
+    check_keywords,
+    own_backends,
+    setting_from,
+)
 from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.models import obstacle
 from cplxdiag.backends.registry import BACKENDS, backend_named
@@ -18,10 +25,10 @@ __all__ = ["describe_backend", "list_backends"]
 
 @default_environment()
 def list_backends(
-    op: str | None = None, formulas: Sequence[Code] = (), **modes: Unpack[Modes]
+    op: str | None = None, formulas: Sequence[Code] = (), **modes: Unpack[FormulaModes]
 ) -> Catalogue:
     """All backends, each with its first formula; or those that have an op, with that one."""
-    check_keywords(modes, Modes)
+    check_keywords(modes, FormulaModes)
     entries = []
     for backend in (*BACKENDS.values(), *_own(op, formulas, modes)):
         setting = setting_from(op or next(iter(backend.formulas)), modes, BINARY64)
@@ -32,10 +39,10 @@ def list_backends(
 
 @default_environment()
 def describe_backend(
-    name: str, op: str | None = None, formulas: Sequence[Code] = (), **modes: Unpack[Modes]
+    name: str, op: str | None = None, formulas: Sequence[Code] = (), **modes: Unpack[FormulaModes]
 ) -> Description:
     """One backend, with the steps of one op's formula or of all."""
-    check_keywords(modes, Modes)
+    check_keywords(modes, FormulaModes)
     backend = backend_named(name, _own(op, formulas, modes))
     settings = [setting_from(each, modes, BINARY64) for each in ([op] if op else backend.formulas)]
     possible = [setting for setting in settings if not obstacle(backend, setting)]
@@ -44,5 +51,6 @@ def describe_backend(
     return Description(backend, [recipe(backend, setting) for setting in possible])
 
 
-def _own(op: str | None, formulas: Sequence[Code], modes: Modes) -> list[Backend]:
-    return own_backends(setting_from(op or "div", modes, BINARY64), {"formulas": formulas})
+def _own(op: str | None, formulas: Sequence[Code], modes: FormulaModes) -> list[Backend]:
+    options = Options(formulas=formulas, target=modes.get("target"), cflags=modes.get("cflags"))
+    return own_backends(setting_from(op or "div", modes, BINARY64), options)

@@ -12,7 +12,7 @@ from cplxdiag.ops.definition import Op
 from cplxdiag.ops.registry import op_named
 from cplxdiag.ops.setting import Setting
 
-# A function, or FILE.py:NAME.
+# A function, or FILE:NAME.
 Code = str | Callable[..., Any]
 
 
@@ -26,7 +26,13 @@ class Modes(TypedDict, total=False):
     scalar: bool
 
 
-class Options(Modes, total=False):
+class FormulaModes(Modes, total=False):
+    # For formulas that are source code.
+    target: str | None
+    cflags: str | None
+
+
+class Options(FormulaModes, total=False):
     backends: str | Sequence[str]
     formulas: Code | Sequence[Code]
     live: Code | Sequence[Code] | None
@@ -72,20 +78,19 @@ def unused_mode_notes(setting: Setting) -> list[str]:
 
 
 def own_backends(setting: Setting, options: Options) -> list[Backend]:
-    own: list[Backend] = []
-    formulas = options.get("formulas") or ()
-    if isinstance(formulas, str) or callable(formulas):
-        formulas = [formulas]
-    for given in dict.fromkeys(formulas):
-        from cplxdiag.kernels.python import own_formula
+    formulas, libraries = (_distinct(options.get(key)) for key in ("formulas", "live"))
+    target, cflags = options.get("target"), options.get("cflags")
+    if not (formulas or libraries or target or cflags):
+        return []
+    from cplxdiag.kernels.rows import own_rows
 
-        taken = {*BACKENDS, *(backend.name for backend in own), *setting.op.operands, *_RESERVED}
-        own.append(own_formula(given, setting.op, taken))
-    if live := options.get("live"):
-        from cplxdiag.kernels.live import live_backends
+    taken = {*BACKENDS, *setting.op.operands, *_RESERVED}
+    return own_rows(setting, formulas, libraries, target, cflags, taken)
 
-        own += live_backends(live, setting)
-    return own
+
+def _distinct(given: Any) -> list[Code]:
+    several = [given] if isinstance(given, str) or callable(given) else given or ()
+    return list(dict.fromkeys(several))
 
 
 def backend_choices(options: Options, default: Sequence[str] = ()) -> Sequence[str]:

@@ -93,9 +93,18 @@ mode_options = together(
         "--formula",
         "formulas",
         multiple=True,
-        metavar="FILE.py:NAME",
-        help="Add a formula of your own. This runs the file.",
+        metavar="FILE:NAME",
+        help="Add a function of your own, in C, C++, CUDA, Metal, LLVM IR or Python. "
+        "A Python file is run.",
     ),
+    click.option(
+        "--target",
+        metavar="MACHINE",
+        shell_complete=completing("kernels.targets", "TARGETS"),
+        help="Read source for x86-64, x86-64-v3, arm64, arm64-macos, ppc64le or s390x. "
+        "The default is this machine.",
+    ),
+    click.option("--cflags", metavar="FLAGS", help="Flags for the compiler, such as '-I include'."),
 )
 
 backend_options = together(
@@ -115,7 +124,7 @@ backend_options = together(
         multiple=True,
         metavar="LIBRARY",
         help="Add a real library: numpy, torch, torch:cuda, torch:mps, "
-        "or FILE.py:NAME, which is run. May be repeated.",
+        "or FILE:NAME (.py, .cpp, .so), which is run. May be repeated.",
     ),
 )
 

@@ -15,16 +15,17 @@ from cplxdiag.graph.functions import call
 from cplxdiag.graph.values import Complex
 from cplxdiag.kernels.libraries import Function, numpy_function, torch_function
 from cplxdiag.kernels.python import blaming, check_arity, load_function, name_of
+from cplxdiag.kernels.source.files import is_source, language_of
 from cplxdiag.ops.setting import Setting
 
-# A library's name, FILE.py:NAME, or a function on arrays.
+# A library's name, FILE:NAME, or a function on arrays.
 Library = str | Function
 
 
-def live_backends(given: Library | Sequence[Library] | None, setting: Setting) -> list[Backend]:
-    several = [given] if isinstance(given, str) or callable(given) else given or ()
-    libraries = list(dict.fromkeys(several))
-    return list(map(partial(_live_backend, setting), libraries, live_names(libraries)))
+def live_backends(
+    libraries: Sequence[Library], setting: Setting, cflags: str | None
+) -> list[Backend]:
+    return list(map(partial(_live_backend, setting, cflags), libraries, live_names(libraries)))
 
 
 def live_names(libraries: Sequence[Library]) -> list[str]:
@@ -49,12 +50,13 @@ def _is_torch(library: str) -> bool:
     return library.partition(":")[0] == "torch"
 
 
-def _live_backend(setting: Setting, library: Library, name: str) -> Backend:
+def _live_backend(setting: Setting, cflags: str | None, library: Library, name: str) -> Backend:
     # Loading a library may switch on flush-to-zero. That then holds for this row alone.
     environment = callers_environment()
     with environment.entered():
-        function, about = _loaded(library, setting)
+        function, about = _loaded(library, setting, cflags)
     on_parts = partial(_on_parts, function, environment, setting.fmt)
+    flags = ("--cflags", cflags) if cflags and is_source(library) else ()
 
     def formula(*operands: Complex) -> Complex:
         return Complex(*call(on_parts, [part for z in operands for part in z], 2))
@@ -67,21 +69,25 @@ def _live_backend(setting: Setting, library: Library, name: str) -> Backend:
         Role.YOURS,
         Evidence.LIVE,
         live=True,
-        arguments=("--live", library) if isinstance(library, str) else (),
+        arguments=("--live", library, *flags) if isinstance(library, str) else (),
     )
 
 
-def _loaded(library: Library, setting: Setting) -> tuple[Function, str]:
+def _loaded(library: Library, setting: Setting, cflags: str | None) -> tuple[Function, str]:
     if not isinstance(library, str):
         function = library
     elif library == "numpy":
         return numpy_function(setting)
     elif _is_torch(library):
         return torch_function(setting, library.partition(":")[2] or "cpu")
+    elif language_of(library):
+        from cplxdiag.kernels.source.native import native_function
+
+        return native_function(library, setting, cflags)
     elif ":" in library or library.endswith(".py"):
         function = load_function(library)
     else:
-        known = ("numpy", "torch", "torch:cuda", "torch:mps", "FILE.py:NAME")
+        known = ("numpy", "torch", "torch:cuda", "torch:mps", "FILE:NAME")
         raise unknown("library", library, known)
     check_arity(function, "the live function", setting.op)
     return function, "your function"

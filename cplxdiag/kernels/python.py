@@ -75,8 +75,8 @@ def check_arity(function: Callable[..., Any], name: str, op: Op) -> None:
 
 
 @default_environment()  # which undoes any mode that the file sets
-def own_formula(given: str | Callable[..., Any], op: Op, taken: set[str]) -> Backend:
-    """A backend from FILE.py:NAME or from a function. Its name is none of those taken."""
+def own_formula(given: str | Callable[..., Any], op: Op) -> Backend:
+    """A backend from FILE.py:NAME or from a function."""
     function = load_function(given) if isinstance(given, str) else given
     name = given.rpartition(":")[2] if isinstance(given, str) else name_of(function)
     spec = given if isinstance(given, str) else f"{_file_of(function)}:{name}"
@@ -99,8 +99,6 @@ def own_formula(given: str | Callable[..., Any], op: Op, taken: set[str]) -> Bac
                 )
         return result
 
-    while name in taken:
-        name = f"my-{name}"
     arguments = ("--formula", spec)
     return Backend(
         name,

@@ -8,7 +8,17 @@ from cplxdiag.graph.functions import fma, larger, smaller
 from cplxdiag.graph.machine import rint
 from cplxdiag.graph.values import Real
 from cplxdiag.kernels.ir import floats
-from cplxdiag.kernels.ir.bits import Bits, Const, Unreadable, both, either, extract, join, select
+from cplxdiag.kernels.ir.bits import (
+    Bits,
+    Const,
+    Undefined,
+    Unreadable,
+    both,
+    either,
+    extract,
+    join,
+    select,
+)
 from cplxdiag.kernels.ir.instructions import lane_at
 from cplxdiag.kernels.ir.integers import resize
 from cplxdiag.kernels.ir.operation import Handler, Operation, computing
@@ -99,6 +109,20 @@ def _with_condition_code(predicate: str, op: Operation) -> Bits:
     return op.layout.write(pair, op.type.offsets[1], code)
 
 
+def _extreme_in_mode(extreme: Callable[[Real, Real], Real], op: Operation) -> Bits:
+    """Of IBM Z's modes, 1 passes a NaN on, and 0 and 4 ignore it."""
+    if op.number(2) not in (0, 1, 4):
+        raise Unreadable(f"it calls {op.name} in mode {op.number(2)}")
+    return op.first(2).compute(
+        extreme if op.number(2) == 1 else partial(floats.ignoring_nan, extreme)
+    )
+
+
+def _store(op: Operation) -> Bits:
+    op.memory.store(op.values[1], op.values[0])
+    return Undefined(0)
+
+
 def _x86(name: str, *families: str) -> list[str]:
     """For floats and doubles, in 128 bits and in 256."""
     single, double = families[0], families[-1]
@@ -142,6 +166,15 @@ VECTOR_INTRINSICS: dict[str, Handler] = {
         for lanes in ("sp", "dp")
     },
     "ppc.fnmsub": computing(lambda a, b, c: -fma(a, b, -c)),
+    **dict.fromkeys(
+        ("ppc.vsx.lxvw4x", "ppc.vsx.lxvd2x"), lambda op: op.memory.load(op.values[0], 16)
+    ),
+    **dict.fromkeys(("ppc.vsx.stxvw4x", "ppc.vsx.stxvd2x"), _store),
+    **{
+        f"s390.vf{name}{lanes}b": partial(_extreme_in_mode, extreme)
+        for name, extreme in (("max", floats.maximum), ("min", floats.minimum))
+        for lanes in "sd"
+    },
     "s390.vpdi": _permute_doublewords,
     **{
         f"s390.vfc{test}{lanes}bs": partial(_with_condition_code, predicate)

@@ -19,10 +19,6 @@ class Language(Enum):
     IR = (".ll", ".bc")
     BUILT = (".so", ".dylib", ".dll")
 
-    @property
-    def is_source(self) -> bool:
-        return self not in (Language.IR, Language.BUILT)
-
 
 _LANGUAGES = {ending: language for language in Language for ending in language.value}
 # A function may be in a namespace, and have template arguments.
@@ -47,11 +43,15 @@ def language_of(given: object) -> Language | None:
     return _LANGUAGES[match[2]] if match else None
 
 
+def is_source(given: object) -> bool:
+    return language_of(given) not in (None, Language.IR, Language.BUILT)
+
+
 def kernel_named(spec: str) -> Kernel:
     match = _SPEC.fullmatch(spec)
     assert match
     path, language, function = Path(match[1]), _LANGUAGES[match[2]], match[3]
-    if not function or (language.is_source and not _CPP_NAME.fullmatch(function)):
+    if not function or (is_source(spec) and not _CPP_NAME.fullmatch(function)):
         raise InputError(
             f"{quoted(spec)} must name a file and a function in it, as in kernel{match[2]}:divide"
         )

@@ -1,0 +1,42 @@
+"""The rows that --formula and --live add, whatever language they name."""
+
+from collections.abc import Sequence
+
+from cplxdiag.backends.backend import Backend
+from cplxdiag.errors import InputError
+from cplxdiag.kernels.live import Library, live_backends
+from cplxdiag.kernels.python import own_formula
+from cplxdiag.kernels.source.files import is_source, language_of
+from cplxdiag.ops.setting import Setting
+
+
+def own_rows(
+    setting: Setting,
+    formulas: Sequence[Library],
+    libraries: Sequence[Library],
+    target: str | None,
+    cflags: str | None,
+    taken: set[str],
+) -> list[Backend]:
+    """No formula's row has a name that is taken."""
+    if target and not any(map(language_of, formulas)):
+        raise InputError(
+            "--target is for a --formula in C, C++, CUDA, Metal or LLVM IR, and none is given."
+            + " --live always runs on this machine." * bool(libraries)
+        )
+    if cflags and not any(map(is_source, (*formulas, *libraries))):
+        raise InputError(
+            "--cflags is for a --formula or --live in C, C++, CUDA or Metal, and none is given."
+        )
+    rows: list[Backend] = []
+    for given in formulas:
+        if isinstance(given, str) and language_of(given):
+            from cplxdiag.kernels.source.formula import kernel_formula
+
+            row = kernel_formula(given, setting.op, target, cflags)
+        else:
+            row = own_formula(given, setting.op)
+        while row.name in taken | {other.name for other in rows}:
+            row = row._replace(name=f"my-{row.name}")
+        rows.append(row)
+    return rows + live_backends(libraries, setting, cflags)
