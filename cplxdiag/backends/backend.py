@@ -53,6 +53,8 @@ class Backend(NamedTuple):
     evidences: Mapping[str, Evidence] = {}
     # What the formulas take for granted, beyond the evidence.
     assumption: str | None = None
+    # For each op: what its results are sure to be, in a sentence.
+    promises: Mapping[str, str] = {}
     # How it evaluates an expression.
     operators: Operators | None = None
     # The formats that its formulas are tied to.

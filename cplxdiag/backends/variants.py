@@ -23,6 +23,7 @@ def variant_of(backend: Backend, number: int) -> Backend:
         evidence=Evidence.DEFINED,
         roles={},
         evidences={},
+        promises={},
         shipped_instead=(),
     )
 

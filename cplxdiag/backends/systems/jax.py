@@ -24,8 +24,6 @@ _UNFLUSHED: dict[str, Formula] = {
     "mul": product.fused_ac_bc,
     "reciprocal": partial(reciprocal.one_over, _QUOTIENT),
 }
-
-
 _PROMOTED = flushed(promoting(unmixed(_UNFLUSHED)))
 
 

@@ -27,6 +27,7 @@ def description_json(description: Description) -> Json:
                 "dtype": recipe.setting.fmt.dtype,
                 "role": backend.role_of(recipe.setting.op.name),
                 "evidence": backend.evidence_of(recipe.setting.op.name),
+                "promise": backend.promises.get(recipe.setting.op.name),
                 "operations": recipe.operations,
                 "steps": [{"name": name, "expression": text} for name, text in recipe.steps],
             }
