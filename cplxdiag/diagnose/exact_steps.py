@@ -81,7 +81,7 @@ def _function(node: Node, args: Sequence[Number]) -> Number:
     if function and function.is_complex:
         re, im = args
         result = approximate(function.name.removeprefix("c"), [(re, im)], bits)
-        return held(result[node.literal]) if result else math.nan
+        return held((result.re, result.im)[node.literal]) if result else math.nan
     match function.name if function else "sqrt", args:
         case "hypot", (a, b):
             result = approximate("abs", [(a, b)], bits)
@@ -128,7 +128,7 @@ def _irrationals() -> list[Fraction]:
     def logarithm(number: int, part: int) -> Fraction:
         result = approximate("log", [(Fraction(number), 0.0)], 4400)
         assert result
-        return Fraction(result[part])
+        return Fraction((result.re, result.im)[part])
 
     pi, ln2, ln10 = logarithm(-1, 1), logarithm(2, 0), logarithm(10, 0)
     positive = [pi, pi / 2, pi / 4, ln2, ln10, 1 / ln2, 1 / ln10]

@@ -13,10 +13,12 @@ import pytest
 
 from cplxdiag.errors import InputError
 from cplxdiag.formats.floats import BINARY16, BINARY32, BINARY64, Format, floor_log2
-from cplxdiag.reference.oracle.elementary import OPS, approximate, elementary
-from cplxdiag.reference.oracle.elementary.ball import Ball, Undecided
+from cplxdiag.ops.functions import FUNCTIONS
+from cplxdiag.reference.oracle.ball import Ball, Undecided
+from cplxdiag.reference.oracle.elementary import approximate, elementary
 from cplxdiag.reference.oracle.exact import EXPONENT_LIMIT
 
+OPS = {function.name for function in FUNCTIONS}
 UNARY = sorted(OPS - {"pow"})
 TINY = 2.0**-1000
 TWO = Fraction(2)
@@ -370,7 +372,7 @@ def test_approximate_at_the_limits():
     assert floor_log2(approximate("exp", [(huge, 0.0)], 100)[0]) == EXPONENT_LIMIT
     assert approximate("log", [(Fraction(3, 5), Fraction(4, 5))], 100)[0] == 0
     assert approximate("log1p", [(Fraction(-2, 5), Fraction(4, 5))], 100)[0] == 0
-    assert repr(approximate("sqrt", [(-inf, -huge)], 100)) == "(0.0, -inf)"
+    assert repr(approximate("sqrt", [(-inf, -huge)], 100)[:2]) == "(0.0, -inf)"
     assert approximate("rsqrt", [(0.0, 0.0)], 100) is None
 
 

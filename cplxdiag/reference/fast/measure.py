@@ -7,14 +7,14 @@ from operator import or_
 from typing import NamedTuple
 
 from cplxdiag.formats.floats import BINARY64, Format
-from cplxdiag.graph.functions import isfinite, isinf, isnan, iszero, where
+from cplxdiag.graph.functions import copysign, isfinite, isinf, isnan, iszero, where
 from cplxdiag.graph.machine import Int, Values, integer, maximum, minimum, rarely, truth
 from cplxdiag.graph.nodes import Kind
 from cplxdiag.graph.values import Bool, Complex, Real
+from cplxdiag.ops.functions.definition import Function
 from cplxdiag.ops.registry import op_named
 from cplxdiag.reference.annex_g import ResultClass
 from cplxdiag.reference.fast.distance import Distance
-from cplxdiag.reference.fast.elementary import elementary_reference
 from cplxdiag.reference.fast.rational import rational_reference
 from cplxdiag.reference.fast.reference import Reference
 from cplxdiag.reference.status import Status, accuracy_limit
@@ -40,8 +40,12 @@ class SymbolicScore(NamedTuple):
 
 
 def fast_reference(op: str, operands: Sequence[Complex], fmt: Format) -> Reference:
-    reference = rational_reference if op_named(op).arithmetic else elementary_reference
-    return reference(op, operands, fmt)
+    definition = op_named(op)
+    if not isinstance(definition, Function):
+        return rational_reference(op, operands, fmt)
+    from cplxdiag.reference.fast.functions.reference import function_reference
+
+    return function_reference(definition, operands, fmt)
 
 
 def _code(status: Status) -> Int:
@@ -53,13 +57,13 @@ def _any(*conditions: Bool | None) -> Bool:
 
 
 class Measure:
-    """ScoreArrays results against one reference, with more work only for the rows that need it."""
+    """Scores results against one reference, with more work only for the rows that need it."""
 
     def __init__(self, reference: Reference, fmt: Format) -> None:
         self._reference, self._limit = reference, accuracy_limit(fmt)
         self._targets = reference.re, reference.im
-        self._gauge = Distance(self._targets, fmt, fmt.carrier)
-        self._widest_gauge = Distance(self._targets, fmt, BINARY64)
+        self._distance = Distance(self._targets, fmt, fmt.carrier)
+        self._wide_distance = Distance(self._targets, fmt, BINARY64)
         self._unusual = _any(
             ~(isfinite(reference.re.rounded) & isfinite(reference.im.rounded)),
             # Down here a part may be exactly zero, or a false zero be only a few ulps off.
@@ -75,28 +79,33 @@ class Measure:
 
         Also says which rows are unusual: all others are correct or inexact.
         """
-        gauge, widest = self._gauge, self._widest_gauge
-        ulps = gauge.ulps(got)
-        rel_u = gauge.rel_u(ulps)
+        if self._reference.open_sign:
+            triples = zip(got, self._targets, self._reference.open_sign, strict=True)
+            got = Complex(
+                *(where(free, copysign(part, t.rounded), part) for part, t, free in triples)
+            )
+        distance, wide = self._distance, self._wide_distance
+        ulps = distance.ulps(got)
+        rel_u = distance.rel_u(ulps)
         equal = (got.re == self._targets[0].rounded) & (got.im == self._targets[1].rounded)
         status = where(equal, _code(Status.CORRECT), _code(Status.INEXACT))
         ordinary = SymbolicScore(
             status, ulps[0], ulps[1], rel_u, truth(False), truth(True), truth(False)
         )
-        modest = (rel_u < self._limit * (1 - 2 * _LIMIT_DOUBT)) & (ordinary.ulp < gauge.range)
+        modest = (rel_u < self._limit * (1 - 2 * _LIMIT_DOUBT)) & (ordinary.ulp < distance.range)
         unusual = self._unusual | ~modest
 
         finite = [
             isfinite(part) & isfinite(t.rounded) for part, t in zip(got, self._targets, strict=True)
         ]
         ulps = [where(both, error, 0) for error, both in zip(ulps, finite, strict=True)]
-        careful = self._careful(got, finite, ulps, gauge.rel_u(ulps))
+        careful = self._careful(got, finite, ulps, distance.rel_u(ulps))
         saturated = [
             where(both, minimum(error, BINARY64.largest), 0)
-            for error, both in zip(widest.ulps(got), finite, strict=True)
+            for error, both in zip(wide.ulps(got), finite, strict=True)
         ]
-        enormous = self._careful(got, finite, saturated, widest.enormous_rel_u(got, finite))
-        special = rarely(maximum(*ulps) >= gauge.range, view(enormous), view(careful))
+        enormous = self._careful(got, finite, saturated, wide.enormous_rel_u(got, finite))
+        special = rarely(maximum(*ulps) >= distance.range, view(enormous), view(careful))
         return rarely(unusual, special, view(ordinary)), unusual
 
     def _careful(

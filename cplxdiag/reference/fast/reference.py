@@ -16,6 +16,8 @@ class Reference(NamedTuple):
     by_class: ResultClass | None = None
     # The exact result is itself infinite, not merely beyond the range.
     unbounded: Bool | None = None
+    # For each part, where either sign is right.
+    open_sign: tuple[Bool, Bool] | None = None
     # Rows for the oracle.
     undecided: Bool | None = None
     # For each part: its rounding is sure, but the error of any other value is for the oracle.

@@ -17,7 +17,8 @@ class Exact(NamedTuple):
     """The mathematical result of one case.
 
     An irrational part is stood in for by a rational within a relative 2**-(p + 40) of it, on
-    the same side of every rounding boundary and every power of two.
+    the same side of every rounding boundary and every power of two. It is close enough too for
+    the error of any float to have a double's precision.
     """
 
     re: Part

@@ -15,10 +15,9 @@ from cplxdiag.ops.arithmetic import Arithmetic, SpecialValues
 from cplxdiag.ops.expression import Expression
 from cplxdiag.ops.rational import Pair, Quotient, degree
 from cplxdiag.reference.annex_g import result_class
-from cplxdiag.reference.oracle.elementary.ball import Ball, Undecided
-from cplxdiag.reference.oracle.elementary.enclosure import Ratio
-from cplxdiag.reference.oracle.elementary.settle import settle
+from cplxdiag.reference.oracle.ball import Ball, Ratio, Undecided
 from cplxdiag.reference.oracle.exact import Exact, Part
+from cplxdiag.reference.oracle.settle import settle
 from cplxdiag.reference.zero_signs import has_positive_term
 
 Operands = Mapping[str, Pair[float]]

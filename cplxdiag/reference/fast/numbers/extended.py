@@ -6,7 +6,7 @@ from math import inf
 
 from cplxdiag.formats.floats import BINARY64, floor_log2
 from cplxdiag.graph.functions import where
-from cplxdiag.graph.machine import bits, clamp, maximum, minimum, rint, two_product
+from cplxdiag.graph.machine import Int, bits, clamp, maximum, minimum, rarely, rint, two_product
 from cplxdiag.graph.values import Bool, Real
 from cplxdiag.reference.fast.numbers.double_double import DoubleDouble
 from cplxdiag.reference.fast.numbers.words import (
@@ -21,7 +21,7 @@ from cplxdiag.reference.fast.numbers.words import (
 # The exponent of zero, and the depth of a number that has no tail. It loses every comparison.
 NOWHERE = -(2.0**80)
 # A tail that lies more binades than this below the high word is held here, and gets a depth.
-DEEPEST_TAIL = 120
+_DEEPEST_TAIL = 120
 # No word is shifted down further than this, so that none underflows.
 _LONGEST_SHIFT = 300
 # Every radius but zero is at least this, which covers the shifts that were cut short.
@@ -80,6 +80,24 @@ class Extended:
             max(then.drift, otherwise.drift),
         )
 
+    @staticmethod
+    def rarely(condition: Bool, then: "Extended", otherwise: "Extended") -> "Extended":
+        """`where`, with `then` computed only when some row needs it."""
+        high, low, radius, exponent, depth = rarely(condition, then._words, otherwise._words)
+        drift = max(then.drift, otherwise.drift)
+        return Extended(DoubleDouble(high, low, radius), exponent, depth, drift)
+
+    @staticmethod
+    def one_plus(term: DoubleDouble, exponent: Real) -> "Extended":
+        """1 + term·2**exponent, for a term near 1 and an exponent far below 0."""
+        scale = power_of_two(clamp(exponent, -_DEEPEST_TAIL, 0))
+        significand = DoubleDouble(word(1), term.high * scale, term.slack * scale)
+        return _finished(significand, word(0), minimum(exponent + _DEEPEST_TAIL, 0), 1)
+
+    @property
+    def _words(self) -> tuple[Real, ...]:
+        return tuple(map(present, (*self.significand, self.exponent, self.depth)))
+
     @property
     def is_zero(self) -> Bool:
         return abs(self.significand.high) + self.significand.slack == 0
@@ -89,7 +107,7 @@ class Extended:
         return bits(self.significand.high) < 0
 
     def exceeds(self, other: "Extended | float") -> Bool:
-        other = _extended(other)
+        other = extended(other)
         gap = clamp(self.exponent - other.exponent, -_LONGEST_SHIFT, _LONGEST_SHIFT)
         return abs(self.significand.high) * power_of_two(gap) > abs(other.significand.high)
 
@@ -99,31 +117,37 @@ class Extended:
         shift = _shift(self.depth - depth)
         return DoubleDouble(high, low * shift, radius * shift)
 
+    def leading_bit_first(self) -> "Extended":
+        """The same number with `high` from 1 to 2 in size, unless that is zero."""
+        if self.significand.slack is ABSENT and self.drift == 1:
+            return self
+        shift = clamp(binade(abs(self.significand.high)), -_MOST_DRIFT, _MOST_DRIFT)
+        significand = self.significand.scaled(power_of_two(-shift))
+        return Extended(significand, self.exponent + shift, self.depth)
+
     def plain(self) -> DoubleDouble:
         """The number itself, if it lies within 2**±300. Any other is brought to that range."""
         scale = power_of_two(clamp(self.exponent, -_LONGEST_SHIFT, _LONGEST_SHIFT))
         significand = self.at_depth()
         if significand.slack is not ABSENT:
-            significand = significand.widened(_LEAST_RADIUS)
+            significand = significand.widened(where(significand.slack > 0, word(_LEAST_RADIUS), 0))
         return significand.scaled(scale)
 
-    def scaled(self, power: Real | int) -> "Extended":
+    def scaled(self, power: Real | Int | int) -> "Extended":
+        power = power.to_real(BINARY64) if isinstance(power, Int) else power
         return replace(self, exponent=self.exponent + power)
 
     def __neg__(self) -> "Extended":
         return replace(self, significand=-self.significand)
 
-    def __abs__(self) -> "Extended":
-        return Extended.where(self.is_negative, -self, self)
-
     def __add__(self, other: "Extended | float") -> "Extended":
-        addends = self, _extended(other)
+        addends = self, extended(other)
         exponent = maximum(self.exponent, addends[1].exponent)
         gaps = [addend.exponent - exponent for addend in addends]
         # An addend far below the other goes into the tail whole, at this depth.
-        sunk = [minimum(gap + DEEPEST_TAIL, 0) for gap in gaps]
+        sunk = [minimum(gap + _DEEPEST_TAIL, 0) for gap in gaps]
         x, y = (
-            addend.significand.high * power_of_two(maximum(gap, -DEEPEST_TAIL))
+            addend.significand.high * power_of_two(maximum(gap, -_DEEPEST_TAIL))
             for addend, gap in zip(addends, gaps, strict=True)
         )
         highs = x + y
@@ -136,11 +160,12 @@ class Extended:
 
         def aligned(addend: Extended, gap: Real) -> DoubleDouble:
             high, low, radius = addend.significand
-            high *= _shift(where(gap < -DEEPEST_TAIL, gap - depth, gap))
+            high *= _shift(where(gap < -_DEEPEST_TAIL, gap - depth, gap))
             tail_shift = _shift(gap + addend.depth - depth)
             return DoubleDouble(high, low * tail_shift, radius * tail_shift)
 
         total = aligned(self, gaps[0]) + aligned(addends[1], gaps[1])
+        total = total._replace(high=total.high + 0)  # −0 + −0 is +0 here, as it is for balls
         if total.radius is not ABSENT:
             cut_short = (abs(total.low) < _LEAST_RADIUS) & (total.low != 0)
             error = where(cut_short | (total.radius > 0), word(_LEAST_RADIUS), 0)
@@ -154,13 +179,13 @@ class Extended:
     __radd__ = __add__
 
     def __sub__(self, other: "Extended | float") -> "Extended":
-        return self + -_extended(other)
+        return self + -extended(other)
 
     def __rsub__(self, other: float) -> "Extended":
         return -self + other
 
     def __mul__(self, other: "Extended | float") -> "Extended":
-        other = _extended(other)
+        other = extended(other)
         _, error = two_product(self.significand.high, other.significand.high)
         depth = where(error == 0, maximum(self.depth, other.depth), 0)
         product = self.at_depth(depth) * other.at_depth(depth)
@@ -169,14 +194,14 @@ class Extended:
     __rmul__ = __mul__
 
     def __truediv__(self, other: "Extended | float") -> "Extended":
-        other = _extended(other)
+        other = extended(other)
         top, bottom = self.significand.high, other.significand.high
         depth = where(_is_product(top, top / bottom, bottom), maximum(self.depth, other.depth), 0)
         quotient = self.at_depth(depth) / other.at_depth(depth)
         return _finished(quotient, self.exponent - other.exponent, depth, self.drift + other.drift)
 
     def __rtruediv__(self, other: float) -> "Extended":
-        return _extended(other) / self
+        return extended(other) / self
 
     def sqrt(self) -> "Extended":
         half = rint(self.exponent * 0.5)
@@ -187,7 +212,7 @@ class Extended:
         return _finished(even.at_depth(depth).sqrt(), half, depth, self.drift // 2 + 1)
 
 
-def _extended(number: Extended | float) -> Extended:
+def extended(number: Extended | float) -> Extended:
     return number if isinstance(number, Extended) else Extended.constant(number)
 
 

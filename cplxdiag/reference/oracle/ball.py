@@ -1,12 +1,16 @@
 """Real numbers that carry a bound on their own error."""
 
 from fractions import Fraction
-from math import isqrt
+from math import copysign, isqrt
+from typing import NamedTuple
 
 # Digits further below the radius than this are noise, and are dropped.
 _RADIUS_BITS = 12
 # Sums keep an addend in full unless it lies this many working precisions below the other.
 _LONGEST_SUM = 64
+# Quotients and roots get up to this many more bits, for operands as long. That is enough for any
+# distance from a float that an error can show.
+_MOST_EXTRA_BITS = 1200
 
 
 class Undecided(ArithmeticError):
@@ -17,7 +21,7 @@ class Ball:
     """Exactly mid·2**exp if rad is 0, else some number strictly within (mid ± rad)·2**exp.
 
     Sums and products keep every digit that the radius justifies, so 1 + 1e-300 is known to
-    exceed 1 at any precision. Other operations round to about `bits` bits.
+    exceed 1 at any precision. Other operations keep `bits` bits beyond their operands' length.
     """
 
     __slots__ = ("bits", "exp", "mid", "rad")
@@ -34,6 +38,8 @@ class Ball:
     @staticmethod
     def of(value: Fraction | float, bits: int) -> "Ball":
         """A finite value whose denominator is a power of two."""
+        if not value:
+            return _zero(copysign(1, value) < 0, bits)
         numerator, denominator = value.as_integer_ratio()
         zeros = trailing_zeros(numerator)
         return Ball(numerator >> zeros, 0, zeros + 1 - denominator.bit_length(), bits)
@@ -41,6 +47,17 @@ class Ball:
     @property
     def is_zero(self) -> bool:
         return not (self.mid or self.rad)
+
+    @property
+    def is_negative(self) -> bool:
+        return self.mid < 0
+
+    def exceeds(self, other: "Ball | float") -> bool:
+        other = other if isinstance(other, Ball) else Ball.of(other, self.bits)
+        if self.is_zero or other.is_zero:
+            return not self.is_zero
+        gap = self.magnitude - other.magnitude
+        return gap > 0 if gap else (abs(self) - abs(other)).mid > 0
 
     @property
     def magnitude(self) -> int:
@@ -60,11 +77,14 @@ class Ball:
 
     def nearest_integer(self) -> int:
         """The integer nearest to the centre."""
-        return self.mid << self.exp if self.exp >= 0 else (self.mid >> -self.exp - 1) + 1 >> 1
+        if self.exp >= 0:
+            return self.mid << self.exp
+        halves = self.mid >> (-self.exp - 1)
+        return (halves + 1) >> 1
 
     def scaled(self, power: int) -> "Ball":
         """self·2**power."""
-        return Ball(self.mid, self.rad, self.exp + power, self.bits)
+        return self if self.is_zero else Ball(self.mid, self.rad, self.exp + power, self.bits)
 
     def shortened(self, length: int) -> "Ball":
         """A ball around this one whose centre has at most `length` bits."""
@@ -74,16 +94,18 @@ class Ball:
         return Ball(self.mid >> drop, (self.rad >> drop) + 2, self.exp + drop, self.bits)
 
     def __neg__(self) -> "Ball":
+        if self.is_zero:
+            return _zero(not self.is_negative, self.bits)
         return Ball(-self.mid, self.rad, self.exp, self.bits)
 
     def __abs__(self) -> "Ball":
-        return -self if self.mid < 0 else self
+        return -self if self.is_negative else self
 
     def __add__(self, other: "Ball | int") -> "Ball":
         if isinstance(other, int):
             other = Ball(other, 0, 0, self.bits)
         if not (other.mid or other.rad):
-            return self
+            return self if self.mid or self.rad else _zero(False, self.bits)
         if not (self.mid or self.rad):
             return other
         coarse, fine = (self, other) if self.exp >= other.exp else (other, self)
@@ -108,31 +130,42 @@ class Ball:
 
     def __mul__(self, other: "Ball") -> "Ball":
         rad = abs(self.mid) * other.rad + (abs(other.mid) + other.rad) * self.rad
-        return Ball(self.mid * other.mid, rad, self.exp + other.exp, self.bits)
+        mid = self.mid * other.mid
+        if not (mid or rad):
+            return _zero(self.is_negative != other.is_negative, self.bits)
+        return Ball(mid, rad, self.exp + other.exp, self.bits)
 
     def __truediv__(self, other: "Ball") -> "Ball":
         least_divisor = abs(other.mid) - other.rad
         if least_divisor <= 0:
             raise Undecided
-        shift = self.bits + other.mid.bit_length() - (abs(self.mid) + self.rad).bit_length()
+        if self.is_zero:
+            return self * other
+        length = max(self._result_length, other._result_length)
+        shift = length + other.mid.bit_length() - (abs(self.mid) + self.rad).bit_length()
         mid, rad = self._shifted(shift)
         quotient, rest = divmod(mid, other.mid)
         if rest or rad or (other.rad and mid):
             rad = (rad + (abs(quotient) + 1) * other.rad) // least_divisor + 2
-        return Ball(quotient, rad, self.exp - other.exp - shift, self.bits)
+        ball = Ball(quotient, rad, self.exp - other.exp - shift, self.bits)
+        return ball if self.rad or other.rad or not rad else Quotient(ball, Ratio(self, other))
 
     def sqrt(self) -> "Ball":
         if self.is_zero:
             return self
         if self.mid <= 2 * self.rad:
             raise Undecided
-        shift = 2 * self.bits - self.mid.bit_length()
+        shift = 2 * self._result_length - self.mid.bit_length()
         shift += (self.exp - shift) & 1
         mid, rad = self._shifted(shift)
         root = isqrt(mid)
         if rad or root * root != mid:
             rad = rad // root + 2
         return Ball(root, rad, (self.exp - shift) // 2, self.bits)
+
+    @property
+    def _result_length(self) -> int:
+        return self.bits + min(self.mid.bit_length(), _MOST_EXTRA_BITS)
 
     def _shifted(self, shift: int) -> tuple[int, int]:
         """The centre and radius in units of 2**(exp - shift)."""
@@ -141,6 +174,38 @@ class Ball:
         mid = self.mid >> -shift
         is_exact = not self.rad and mid << -shift == self.mid
         return mid, 0 if is_exact else (self.rad >> -shift) + 2
+
+
+class _NegativeZero(Ball):
+    __slots__ = ()
+
+    @property
+    def is_negative(self) -> bool:
+        return True
+
+
+def _zero(negative: bool, bits: int) -> Ball:
+    return (_NegativeZero if negative else Ball)(0, 0, 0, bits)
+
+
+class Ratio(NamedTuple):
+    """The quotient of two exact balls, such as 3/5, which no ball holds exactly."""
+
+    numerator: Ball
+    denominator: Ball
+
+
+class Quotient(Ball):
+    """A ball that still knows the ratio that it was rounded from."""
+
+    __slots__ = ("ratio",)
+
+    def __init__(self, ball: Ball, ratio: Ratio) -> None:
+        super().__init__(ball.mid, ball.rad, ball.exp, ball.bits)
+        self.ratio = ratio
+
+    def __neg__(self) -> Ball:
+        return Quotient(super().__neg__(), Ratio(-self.ratio.numerator, self.ratio.denominator))
 
 
 def trailing_zeros(number: int) -> int:
