@@ -23,6 +23,9 @@ from cplxdiag.reference.status import Score, Status
 
 OBSERVED = "observed"
 
+# The oracle does this many rows of a function before NumPy has been through its reference.
+_FEW_ROWS = 100
+
 
 class ScoreArrays(NamedTuple):
     """One result's value and `Score` for every row."""
@@ -54,12 +57,10 @@ def observed_graph(setting: Setting, name: str = OBSERVED) -> Graph:
 
 def references(setting: Setting, operands: Sequence[Array], engine: str = "auto") -> Array:
     """Correctly rounded results; NaN where they are unspecified."""
+    if _oracle_is_quicker(setting, operands, engine):
+        return _exact_references(setting, operands)
     results = _run(_reference_sinks(setting), setting, operands, engine)
-    values: Array = results["value"]
-    for row in results["undecided"][0]:
-        exact = exact_result(setting.op.name, [z[row] for z in operands], setting.fmt)
-        values[row] = reference_of(exact, setting.fmt)
-    return values
+    return _completed_references(results, setting, operands)
 
 
 def scores(
@@ -75,6 +76,17 @@ def scores(
     return [scored[graph] for graph in graphs]
 
 
+def references_and_scores(
+    setting: Setting, graphs: tuple[Graph, ...], operands: Sequence[Array], engine: str
+) -> tuple[Array, list[ScoreArrays]]:
+    """Both from one program, so that the reference is compiled once."""
+    fields = ScoreArrays._fields
+    sinks = *_reference_sinks(setting), *_score_sinks(setting, graphs, fields)
+    results = _run(sinks, setting, operands, engine)
+    columns = _completed_scores(results, len(graphs), fields, setting, operands)
+    return _completed_references(results, setting, operands), [ScoreArrays(*c) for c in columns]
+
+
 def ulp_errors(setting: Setting, operands: Sequence[Array], observed: Array) -> Array:
     return _scored(setting, (observed_graph(setting),), ("ulp",), operands, "auto", observed)[0][0]
 
@@ -83,20 +95,35 @@ def exact_scores(
     setting: Setting, operands: Sequence[Array], results: Sequence[Array]
 ) -> list[ScoreArrays]:
     """The oracle's scores for each array of results."""
-    table = np.empty((len(results), len(Score._fields), len(operands[0])))
-    known: dict[bytes, int] = {}
-    for row, case in enumerate(np.stack([*operands, *results], axis=1)):
-        if (earlier := known.setdefault(case.tobytes(), row)) != row:
-            table[:, :, row] = table[:, :, earlier]
-            continue
-        values = case.tolist()
+    cases, places = _distinct_rows([*operands, *results])
+    table = np.empty((len(results), len(Score._fields), len(cases)))
+    for row, values in enumerate(cases):
         exact = exact_result(setting.op.name, values[: len(operands)], setting.fmt)
         scored = {got: score(got, exact, setting.fmt) for got in set(values[len(operands) :])}
         table[:, :, row] = [scored[got] for got in values[len(operands) :]]
     return [
         ScoreArrays(value, status.astype(np.int32), re, im, rel_u, nonzero.astype(bool))
-        for value, (status, re, im, rel_u, nonzero) in zip(results, table, strict=True)
+        for value, (status, re, im, rel_u, nonzero) in zip(results, table[..., places], strict=True)
     ]
+
+
+def _exact_references(setting: Setting, operands: Sequence[Array]) -> Array:
+    cases, places = _distinct_rows(operands)
+    name, fmt = setting.op.name, setting.fmt
+    values = [reference_of(exact_result(name, case, fmt), fmt) for case in cases]
+    return np.array(values, fmt.carrier.dtype)[places]
+
+
+def _distinct_rows(columns: Sequence[Array]) -> tuple[list[list[complex]], Array]:
+    """The rows that differ in their bits, and each row's place among them. Hard cases recur."""
+    rows = np.stack(columns, axis=1)
+    as_bytes = rows.view(f"V{rows.itemsize * len(columns)}")[:, 0]
+    _, firsts, places = np.unique(as_bytes, return_index=True, return_inverse=True)
+    return rows[firsts].tolist(), places
+
+
+def _oracle_is_quicker(setting: Setting, operands: Sequence[Array], engine: str) -> bool:
+    return engine == "auto" and not setting.op.arithmetic and len(operands[0]) <= _FEW_ROWS
 
 
 def _scored(
@@ -107,14 +134,37 @@ def _scored(
     engine: str,
     observed: Array | None,
 ) -> list[list[Array]]:
+    if _oracle_is_quicker(setting, operands, engine):
+        sinks = tuple(store(place, Complex(*map(Real, g))) for place, g in enumerate(graphs))
+        values = _run(sinks, setting, operands, engine, observed)
+        scored = exact_scores(setting, operands, [values[place] for place in range(len(graphs))])
+        return [[getattr(arrays, field) for field in fields] for arrays in scored]
     results = _run(_score_sinks(setting, graphs, fields), setting, operands, engine, observed)
-    for place in range(len(graphs)):
+    return _completed_scores(results, len(graphs), fields, setting, operands)
+
+
+def _completed_references(results: Results, setting: Setting, operands: Sequence[Array]) -> Array:
+    values: Array = results["value"]
+    (rows,) = results["undecided"]
+    if len(rows):
+        values[rows] = _exact_references(setting, [z[rows] for z in operands])
+    return values
+
+
+def _completed_scores(
+    results: Results,
+    count: int,
+    fields: tuple[str, ...],
+    setting: Setting,
+    operands: Sequence[Array],
+) -> list[list[Array]]:
+    for place in range(count):
         rows, re, im = results[place, "undecided"]
         if len(rows):
             (exact,) = exact_scores(setting, [z[rows] for z in operands], [joined(re, im)])
             for field in fields:
                 results[place, field][rows] = getattr(exact, field)
-    return [[results[place, field] for field in fields] for place in range(len(graphs))]
+    return [[results[place, field] for field in fields] for place in range(count)]
 
 
 def _run(

@@ -82,7 +82,7 @@ def test_host_scalar_beside_complex32(op):
     check_promise(setting, sampled_operands(setting, ROWS, op == "add"), "numpy")
 
 
-@pytest.mark.parametrize("dtype", ["complex32", "complex64"])
+@pytest.mark.parametrize("dtype", ["complex32", "complex64", "complex128"])
 @pytest.mark.parametrize("op", ELEMENTARY)
 def test_elementary_ops(op, dtype):
     setting = setting_of(op, dtype, opmath=dtype == "complex32")
