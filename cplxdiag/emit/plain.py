@@ -1,15 +1,14 @@
-"""The language of explanations and of the catalogue: formulas as people write them."""
+"""The notation of explanations and of the catalogue: formulas as people write them."""
 
-from cplxdiag.emit.printer import Language
+from cplxdiag.emit.printer import Notation
 from cplxdiag.emit.text import (
     COMMON,
     Precedence,
-    Spelling,
     Text,
     applied,
     bitwise,
     function,
-    infix,
+    logical,
     prefix,
 )
 from cplxdiag.formats.digits import real_text
@@ -29,13 +28,6 @@ def plain_text(value: float, type: Type) -> str:
     return str(value) if abs(value) < 10_000 else hex(int(value) % 2**type.bits)
 
 
-def _logical(word: str, precedence: Precedence, symbol: str) -> Spelling:
-    on_conditions, on_integers = infix(word, precedence), bitwise(symbol)
-    return lambda node, *args: (on_conditions if node.type is Kind.BOOL else on_integers)(
-        node, *args
-    )
-
-
 def _result(node: Node, call: Text) -> Text:
     return Text(call.text + _PARTS[node.literal if node.operand("of").literal.is_complex else None])
 
@@ -44,7 +36,7 @@ def _bitcast(node: Node, value: Text) -> Text:
     return applied("from_bits" if isinstance(node.type, Format) else "bits", value)
 
 
-PLAIN = Language(
+PLAIN = Notation(
     {
         **COMMON,
         Primitive.INPUT: lambda node: Text(node.literal.name + _PARTS[node.literal.part]),
@@ -65,8 +57,8 @@ PLAIN = Language(
         Primitive.BITCAST: _bitcast,
         Primitive.GATHER: lambda node, index: Text(f"table[{index.text}]"),
         Primitive.NOT: prefix("not "),
-        Primitive.AND: _logical("and", Precedence.AND, "&"),
-        Primitive.OR: _logical("or", Precedence.OR, "|"),
+        Primitive.AND: logical("and", Precedence.AND, "&"),
+        Primitive.OR: logical("or", Precedence.OR, "|"),
         Primitive.XOR: bitwise("^"),
         Primitive.SHL: bitwise("<<"),
         Primitive.SHR: bitwise(">>>"),

@@ -1,11 +1,10 @@
-"""Pieces of expressions, from which a language's table is made."""
+"""Pieces of expressions, from which a notation's table is made."""
 
 from collections.abc import Callable
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from cplxdiag.formats.floats import Format
-from cplxdiag.graph.nodes import Node
+from cplxdiag.graph.nodes import Kind, Node
 from cplxdiag.graph.primitives import Primitive
 
 
@@ -67,7 +66,7 @@ def bitwise(symbol: str) -> Spelling:
     return lambda node, left, right: Text(f"{left.atom} {symbol} {right.atom}", Precedence.CHOICE)
 
 
-# What every language writes alike.
+# What every notation writes alike.
 COMMON: dict[Primitive, Spelling] = {
     Primitive.STEP: lambda node, value: value,
     Primitive.NEG: prefix("-"),
@@ -80,9 +79,35 @@ COMMON: dict[Primitive, Spelling] = {
     Primitive.GT: infix(">", Precedence.COMPARISON),
     Primitive.GE: infix(">=", Precedence.COMPARISON),
     Primitive.EQ: infix("==", Precedence.COMPARISON),
-    Primitive.NE: lambda node, left, right: (
-        applied("isnan", left)
-        if node.operand("left") is node.operand("right") and isinstance(node.operand_type, Format)
-        else infix("!=", Precedence.COMPARISON)(node, left, right)
-    ),
+    Primitive.NE: infix("!=", Precedence.COMPARISON),
+}
+
+
+def logical(word: str, precedence: Precedence, symbol: str) -> Spelling:
+    """`word` joins conditions, and `symbol` the bits of integers."""
+
+    def spelling(node: Node, left: Text, right: Text) -> Text:
+        if node.type is not Kind.BOOL:
+            return bitwise(symbol)(node, left, right)
+        # An "and" inside an "or" gets brackets too, as compilers and readers prefer.
+        sides = (
+            side.text if side.precedence == precedence else side.within(Precedence.COMPARISON)
+            for side in (left, right)
+        )
+        return Text(f" {word} ".join(sides), precedence)
+
+    return spelling
+
+
+def _choice(node: Node, condition: Text, then: Text, otherwise: Text) -> Text:
+    test, first = (text.within(Precedence.OR) for text in (condition, then))
+    return Text(f"{test} ? {first} : {otherwise.within(Precedence.OR)}", Precedence.CHOICE)
+
+
+# What the programming languages write alike.
+SOURCE: dict[Primitive, Spelling] = {
+    Primitive.NOT: prefix("!"),
+    Primitive.AND: logical("&&", Precedence.AND, "&"),
+    Primitive.OR: logical("||", Precedence.OR, "|"),
+    Primitive.WHERE: _choice,
 }

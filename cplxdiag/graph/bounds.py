@@ -4,14 +4,32 @@ import math
 from collections.abc import Sequence
 
 from cplxdiag.formats.floats import BINARY64
-from cplxdiag.graph.nodes import Node, walk
+from cplxdiag.graph.functions import larger, ldexp, smaller
+from cplxdiag.graph.nodes import Node, rewrite, walk
 from cplxdiag.graph.primitives import Primitive
+from cplxdiag.graph.values import Real
 
 # Sums below this fit an int, and do not overflow even in binary16.
 _SMALL = 60_000
+# Scaling by this many binades takes any float beyond either end of the range.
+_FARTHEST_SCALING = 4096
 
 
-def small_exponents(roots: Sequence[Node]) -> set[Node]:
+def with_small_exponents(roots: Sequence[Node]) -> tuple[Node, ...]:
+    """The same bits, with every exponent of ldexp safe to convert to an int."""
+    small = _small_nodes(roots)
+
+    def rule(node: Node, args: list[Node]) -> Node:
+        if node.primitive is not Primitive.LDEXP or node.operand("exponent") in small:
+            return node.on(args)
+        value, exponent = map(Real, args)
+        above_lowest = larger(exponent.like(-_FARTHEST_SCALING), exponent)  # and not NaN
+        return ldexp(value, smaller(above_lowest, _FARTHEST_SCALING)).node
+
+    return rewrite(roots, rule)
+
+
+def _small_nodes(roots: Sequence[Node]) -> set[Node]:
     """The nodes that are sure to be finite and small: sums and choices of logb and constants."""
     bounds: dict[Node, float] = {}
     for node in walk(roots):

@@ -8,11 +8,11 @@ from cplxdiag.graph.library import LIBRARY
 from cplxdiag.graph.literals import Label
 from cplxdiag.graph.nodes import Kind, Node
 from cplxdiag.graph.primitives import Primitive
-from cplxdiag.graph.values import Bool, Complex, FormulaError, Number, Real, Value
+from cplxdiag.graph.values import Bool, Complex, FormulaError, Real, Value
 
 V = TypeVar("V", bound=Value)
 Z = TypeVar("Z", Real, Complex)
-S = TypeVar("S", bound=Number | Complex)
+S = TypeVar("S", bound=Value | Complex)
 
 
 def step(name: str, value: S, source: str = "") -> S:
@@ -20,8 +20,8 @@ def step(name: str, value: S, source: str = "") -> S:
     if isinstance(value, Complex):
         re, im = step(f"{name}.re", value.re, source), step(f"{name}.im", value.im, source)
         return cast(S, Complex(re, im))
-    if not isinstance(value, Number):
-        raise FormulaError("step() takes a name, and then a symbolic real or complex value")
+    if not isinstance(value, Value):
+        raise FormulaError("step() takes a name, and then a symbolic value")
     label = Label(printable(str(name)), printable(source))
     return cast(S, type(value)(Node(Primitive.STEP, value.node.type, (value.node,), label)))
 

@@ -80,7 +80,7 @@ class Primitive(Enum):
         "", Accepts.ANY, Gives.STATED, lambda node: exact.exact_value(node.literal), True
     )
     # The literal is a `Label`. It changes no bits.
-    STEP = _exact("value", _unchanged, Accepts.NUMBER)
+    STEP = _exact("value", _unchanged, Accepts.ANY)
 
     # Integers wrap around.
     MUL = _rounding("left right", exact.multiply, "mul", Accepts.NUMBER)

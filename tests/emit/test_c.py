@@ -10,10 +10,10 @@ import pytest
 
 import cplxdiag
 from cplxdiag.diagnose.results import emulated
-from cplxdiag.emit.c import c_identifier
+from cplxdiag.emit.languages.shared import word
 from cplxdiag.formats.arrays import same_bits
 from cplxdiag.ops.registry import OPS
-from cplxdiag.report.c_program import c_program
+from cplxdiag.report.source_code import case_program
 from tests.support import cli, sampled_operands
 
 pytestmark = pytest.mark.skipif(not shutil.which("gcc"), reason="needs GCC")
@@ -55,7 +55,7 @@ def compiled(source, target, *flags):
 def test_every_backend(op, dtype, modes, tmp_path):
     given = ("0.1+0.3j", "-0.7-1e-3j", "0.6")[: len(OPS[op].operands)]
     case = cplxdiag.compare(op, *given, dtype=dtype, **modes)
-    source = c_program(case)
+    source = case_program(case, "c")
     printed = subprocess.check_output([compiled(source, tmp_path / "program")], text=True)
     values = {
         name: complex(*map(float.fromhex, parts))
@@ -67,7 +67,7 @@ def test_every_backend(op, dtype, modes, tmp_path):
     operands = sampled_operands(case.setting, 100)
     models = [outcome.model for outcome in case.outcomes]
     for model, wanted in zip(models, emulated(case.setting, models, operands), strict=True):
-        function, got = getattr(library, c_identifier(f"{op}_{model.name}")), np.empty_like(wanted)
+        function, got = getattr(library, word(f"{op}_{model.name}")), np.empty_like(wanted)
         for row in range(len(got)):
             function(*(ctypes.c_void_p(z[row:].ctypes.data) for z in (*operands, got)))
         assert same_bits(got, wanted).all(), model.name

@@ -12,7 +12,7 @@ from cplxdiag import Complex, libm, step, where
 from cplxdiag.formats.floats import BINARY64
 from cplxdiag.graph.nodes import walk
 from cplxdiag.graph.values import operand
-from cplxdiag.report.c_program import c_program
+from cplxdiag.report.source_code import case_program
 
 
 def chain(length, name=None):
@@ -51,7 +51,7 @@ def explained(formula, *operands):
 def test_text_grows_as_the_formula_does(make):
     def sizes(length):
         case = explained(make(length), 1e200, 3 + 1j)
-        return len(json.dumps(cplxdiag.as_json(case))), len(c_program(case))
+        return len(json.dumps(cplxdiag.as_json(case))), len(case_program(case, "c"))
 
     for short, long in zip(sizes(100), sizes(1000), strict=True):
         assert long < 12 * short

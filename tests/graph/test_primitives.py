@@ -1,17 +1,14 @@
 """Every reader of graphs knows every primitive, and gives it the table's exact meaning."""
 
-import ctypes
 import math
 import re
-import shutil
-import subprocess
 
 import gmpy2
 import numpy as np
 import pytest
 
 from cplxdiag.diagnose.exact_steps import AS_COMPUTED, IRRATIONAL
-from cplxdiag.emit.c import FLAGS, INCLUDES, C, c_function
+from cplxdiag.emit.languages import LANGUAGES, language_named
 from cplxdiag.emit.plain import PLAIN
 from cplxdiag.engines.numpy import interpreter, operations
 from cplxdiag.engines.selection import build
@@ -26,6 +23,7 @@ from cplxdiag.graph.nodes import walk
 from cplxdiag.graph.primitives import Primitive
 from cplxdiag.graph.sinks import store
 from cplxdiag.graph.values import Complex, operand
+from tests.emit.compiled import COMPILED, run_compiled
 from tests.support import ENGINES, ROOT, needs_compiler
 
 IN_FORMULAS = {primitive for primitive in Primitive if primitive.definition.in_formulas}
@@ -46,9 +44,10 @@ def test_the_compiled_engine_knows_every_primitive():
     assert set(Primitive) - {*LOWERED, *VALUES, *SINK_WRITERS} == RARE_ARMS | between_loops
 
 
-@pytest.mark.parametrize("language", [PLAIN, C], ids=["plain", "c"])
-def test_each_language_spells_what_a_formula_can_hold(language):
-    assert set(language.spellings) == IN_FORMULAS
+@pytest.mark.parametrize("name", ["plain", *LANGUAGES])
+def test_each_notation_spells_what_a_formula_can_hold(name):
+    notation = PLAIN if name == "plain" else language_named(name).notation
+    assert set(notation.spellings) == IN_FORMULAS
 
 
 def test_the_explainer_has_a_meaning_for_what_a_formula_can_hold():
@@ -57,7 +56,9 @@ def test_the_explainer_has_a_meaning_for_what_a_formula_can_hold():
 
 
 def test_only_the_graph_takes_nodes_apart_by_position():
-    pattern = re.compile(r"\.(args|literal)\[|, \*?\w+ = \w*node\.(args|literal)\b|\bNode\(")
+    pattern = re.compile(
+        r"\.(args|literal)\[|, \*?\w+ = \w+\.(args|literal)$|\bNode\(", re.MULTILINE
+    )
     sources = [p for p in (ROOT / "cplxdiag").rglob("*.py") if p.parent.name != "graph"]
     # An expression's tree is no graph of primitives.
     sources = [path for path in sources if "graph.nodes" in path.read_text("utf-8")]
@@ -114,42 +115,26 @@ def by_definition(roots, inputs, row):
     return [values[root] for root in roots]
 
 
-def run(reals, inputs, engine):
+def run(reals, inputs, reader, fmt=None):
+    if reader in LANGUAGES:
+        return run_compiled(reader, [Complex(real, 0).nodes for real in reals], inputs, fmt).real
     sinks = tuple(store(place, real) for place, real in enumerate(reals))
-    return np.array(list(build(sinks, engine)(len(inputs["x"]), inputs).values()))
+    return np.array(list(build(sinks, reader)(len(inputs["x"]), inputs).values()))
 
 
-def run_in_c(reals, inputs, fmt, folder):
-    source = INCLUDES + "".join(
-        c_function(f"f{place}", "xy", fmt, Complex(real, 0).nodes)
-        for place, real in enumerate(reals)
-    )
-    command = ["gcc", *FLAGS.split(), "-Wall", "-Werror", "-shared", "-fPIC", "-x", "c", "-"]
-    subprocess.run([*command, "-o", folder / "f.so", "-lm"], input=source, text=True, check=True)
-    library = ctypes.CDLL(str(folder / "f.so"))
-    got = np.empty((len(reals), len(inputs["x"])), fmt.carrier.dtype)
-    for place, row in np.ndindex(got.shape):
-        arrays = (*inputs.values(), got[place])
-        library[f"f{place}"](*(ctypes.c_void_p(z[row:].ctypes.data) for z in arrays))
-    return got.real
-
-
-READERS = [
-    *ENGINES,
-    pytest.param("c", marks=pytest.mark.skipif(not shutil.which("gcc"), reason="needs GCC")),
-]
+READERS = [*ENGINES, *COMPILED]
 
 
 @pytest.mark.parametrize("reader", READERS)
 @pytest.mark.parametrize("fmt", Format, ids=lambda fmt: fmt.dtype)
-def test_results_are_the_exact_meaning_rounded_once(fmt, reader, tmp_path):
+def test_results_are_the_exact_meaning_rounded_once(fmt, reader):
     reals, inputs = one_of_each(operand("x", fmt), operand("y", fmt)), hard_operands(fmt)
     roots = [real.node for real in reals]
     untried = IN_FORMULAS - {node.primitive for node in walk(roots)}
     assert untried == {*IRRATIONAL, Primitive.FLUSH, Primitive.ROUND_HALF}
 
     wanted = np.array([by_definition(roots, inputs, row) for row in range(len(inputs["x"]))]).T
-    got = run_in_c(reals, inputs, fmt, tmp_path) if reader == "c" else run(reals, inputs, reader)
+    got = run(reals, inputs, reader, fmt)
     assert np.argwhere(~same_bits(got, wanted)).tolist() == []
 
 
@@ -166,7 +151,7 @@ def test_binary16_bits_and_roots_are_numpys(engine):
 
 @pytest.mark.parametrize("fmt", Format, ids=lambda fmt: fmt.dtype)
 @pytest.mark.parametrize("reader", READERS)
-def test_library_calls_keep_their_assumed_error_and_their_format(fmt, reader, tmp_path):
+def test_library_calls_keep_their_assumed_error_and_their_format(fmt, reader):
     parts = np.random.default_rng(6).uniform(0.05, 0.95, (2, 20)).astype(fmt.part_dtype)
     z = joined(*parts).astype(fmt.carrier.dtype)
     x, inputs, reals, wanted, allowed = operand("x", fmt), {"x": z, "y": z}, [], [], []
@@ -184,7 +169,7 @@ def test_library_calls_keep_their_assumed_error_and_their_format(fmt, reader, tm
                 wanted.append([truth(*map(gmpy2.mpfr, row[: function.arity])) for row in rows])
         allowed += [[0.501 if fmt is BINARY16 else function.ulps]] * function.results
 
-    got = run_in_c(reals, inputs, fmt, tmp_path) if reader == "c" else run(reals, inputs, reader)
+    got = run(reals, inputs, reader, fmt)
     assert same_bits(got, run(reals, inputs, "numpy")).all()
     assert np.array_equal(got, got.astype(fmt.part_dtype))
     with gmpy2.context(precision=100):

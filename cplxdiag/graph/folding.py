@@ -1,0 +1,44 @@
+"""Work on constants, done once and for all."""
+
+import math
+from collections.abc import Sequence
+
+from cplxdiag.formats.floats import Format
+from cplxdiag.graph.exact import exact_value
+from cplxdiag.graph.nodes import Kind, Node, rewrite
+from cplxdiag.graph.primitives import Primitive
+from cplxdiag.graph.values import constant
+
+
+def folded(roots: Sequence[Node]) -> tuple[Node, ...]:
+    """The same bits, with no operation on constants alone and no test whose outcome is known."""
+    return rewrite(roots, lambda node, args: _fold(node.on(args)))
+
+
+def _fold(node: Node) -> Node:
+    known = [arg for arg in node.args if arg.primitive is Primitive.CONSTANT]
+    if node.primitive is Primitive.WHERE:
+        condition, then, otherwise = node.args
+        if condition in known or then is otherwise:
+            return then if condition.literal else otherwise
+    elif known and node.type is Kind.BOOL and node.primitive in (Primitive.AND, Primitive.OR):
+        left, right = node.args if node.args[0] in known else node.args[::-1]
+        return left if left.literal == (node.primitive is Primitive.OR) else right
+    elif known and len(known) == len(node.args):
+        return _on_constants(node)
+    return node
+
+
+def _on_constants(node: Node) -> Node:
+    # Exact arithmetic neither flushes nor rounds to binary16, and knows no NaN's sign.
+    if not node.primitive.definition.exact or node.primitive is Primitive.ROUND_HALF:
+        return node
+    value = node.exactly(*(exact_value(arg.literal) for arg in node.args))
+    if isinstance(node.type, Format):
+        value = node.type.round(value)
+        flushed = (
+            node.primitive is Primitive.FLUSH and 0 < abs(value) < node.literal.smallest_normal
+        )
+        if flushed or math.isnan(value):
+            return node
+    return constant(value, node.type)
