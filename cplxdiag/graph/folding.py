@@ -1,5 +1,7 @@
 """Work on constants, done once and for all."""
 
+from cplxdiag.graph.values import Real
+
 import math
 from collections.abc import Sequence
 
@@ -26,6 +28,9 @@ def _fold(node: Node) -> Node:
         return left if left.literal == (node.primitive is Primitive.OR) else right
     elif known and len(known) == len(node.args):
         return _on_constants(node)
+    elif node.primitive is Primitive.DIV and node.args[1] in known and node.args[1].literal == 0:
+        # Compilers warn of a division by a literal zero.
+        return (Real(node.args[0]) * math.copysign(math.inf, node.args[1].literal)).node
     return node
 
 

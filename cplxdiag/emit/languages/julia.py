@@ -76,6 +76,12 @@ _HELPERS = {
         for name, outside in _OUTSIDE_DOMAIN.items()
     },
     "pow": "c_pow(a, b) = -Inf < a < 0 && isfinite(b) && !isinteger(b) ? oftype(a, NaN) : a^b",
+    "ldexp": """\
+# Julia's ldexp gives zero for a result that should round up to the smallest subnormal.
+function c_ldexp(v, k)
+    scaled, digits = ldexp(v, unsafe_trunc(Int, k)), precision(v)
+    return scaled != 0 ? scaled : ldexp(v, unsafe_trunc(Int, k) + digits) * ldexp(one(v), -digits)
+end""",
     "logb": "exponent_of(v) = isfinite(v) && v != 0 ? oftype(v, exponent(v)) : zero(v)",
     "flush": "flushed(v, normal) = abs(v) < normal ? copysign(zero(v), v) : v",
 }
@@ -90,9 +96,8 @@ def _helper(node: Node) -> str:
 
 
 def _opening(name: str, operands: Mapping[str, Format], fmt: Format) -> list[str]:
-    return [
-        f"function {name}({', '.join(f'{each}::ComplexF{own.bits}' for each, own in operands.items())})"
-    ]
+    parameters = (f"{each}::ComplexF{own.bits}" for each, own in operands.items())
+    return [f"function {name}({', '.join(parameters)})"]
 
 
 LANGUAGE = Language(
@@ -111,9 +116,7 @@ LANGUAGE = Language(
             Primitive.COPYSIGN: function("copysign"),
             Primitive.RINT: function("round"),
             Primitive.LOGB: function("exponent_of"),
-            Primitive.LDEXP: lambda node, value, exponent: applied(
-                "ldexp", value, applied("unsafe_trunc", Text("Int"), exponent)
-            ),
+            Primitive.LDEXP: function("c_ldexp"),
             Primitive.FLUSH: lambda node, value: applied(
                 "flushed", value, constant(node.literal.smallest_normal, node.type)
             ),
