@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from cplxdiag.cli.output import stdout_reserved
+from cplxdiag.emit.languages import LANGUAGES
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -138,7 +139,9 @@ format_options = together(
     click.option("--json", "as_json", is_flag=True, help="Short for --format json."),
 )
 
-emit_option = click.option("--emit", type=click.Choice(["c"]), help="Print standalone C instead.")
+emit_option = click.option(
+    "--emit", type=click.Choice(LANGUAGES), help="Print source code instead."
+)
 
 
 def chosen_format(form: str | None, as_json: bool, emit: str | None = None) -> str:

@@ -1,7 +1,5 @@
 """Work on constants, done once and for all."""
 
-from cplxdiag.graph.values import Real
-
 import math
 from collections.abc import Sequence
 
@@ -9,7 +7,7 @@ from cplxdiag.formats.floats import Format
 from cplxdiag.graph.exact import exact_value
 from cplxdiag.graph.nodes import Kind, Node, rewrite
 from cplxdiag.graph.primitives import Primitive
-from cplxdiag.graph.values import constant
+from cplxdiag.graph.values import Real, constant
 
 
 def folded(roots: Sequence[Node]) -> tuple[Node, ...]:

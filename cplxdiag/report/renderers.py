@@ -25,7 +25,7 @@ class Renderers(NamedTuple):
     record: str
     # From the record, or from its entries if it has them, to the rows of a CSV file.
     rows: str = ""
-    # From the result to source code.
+    # From the result and a language's name to source code.
     code: str = ""
     # The records that make the lines of JSON Lines, if the whole record is not one line.
     entries: Callable[[Json], list[Json]] | None = None
@@ -37,7 +37,7 @@ RENDERERS = {
         "text.case.case_document",
         "json.case.case_json",
         "csv.records.case_rows",
-        "c_program.c_program",
+        "source_code.case_program",
     ),
     "TableSummary": Renderers("text.table.table_document", "json.table.table_json"),
     "Sweep": Renderers(
@@ -53,7 +53,7 @@ RENDERERS = {
         "text.backends.description_document",
         "json.backends.description_json",
         "csv.records.backend_rows",
-        "c_program.c_functions",
+        "source_code.backend_functions",
         entries=lambda record: [record],
     ),
 }
@@ -87,7 +87,7 @@ def rendered(result: object, form: str, destination: TextIO, **layout: Any) -> I
             from cplxdiag.report.csv.records import csv_lines
 
             return csv_lines(renderer(renderers.rows)(record if entries is None else entries))
-    return [renderer(renderers.code)(result)]
+    return [renderer(renderers.code)(result, form)]
 
 
 @default_environment()

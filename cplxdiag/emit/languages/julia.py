@@ -7,7 +7,7 @@ from cplxdiag.emit.function import Language, Syntax
 from cplxdiag.emit.languages.shared import avoiding, finite_literal, table_name
 from cplxdiag.emit.printer import Notation
 from cplxdiag.emit.text import COMMON, SOURCE, Precedence, Text, applied, bitwise, function
-from cplxdiag.formats.floats import BINARY32, BINARY64, Format
+from cplxdiag.formats.floats import BINARY16, BINARY32, BINARY64, Format
 from cplxdiag.graph.nodes import INTEGERS, Kind, Node, Type
 from cplxdiag.graph.primitives import Primitive
 
@@ -61,6 +61,13 @@ def _result(node: Node, call: Text) -> Text:
     return applied("imag" if node.literal else "real", call)
 
 
+def _fma(node: Node, *args: Text) -> Text:
+    if node.type is not BINARY16:
+        return applied("fma", *args)
+    # Julia's own goes through binary32, and so rounds twice.
+    return applied("Float16", applied("fma", *(applied("Float64", arg) for arg in args)))
+
+
 def _convert(node: Node, value: Text) -> Text:
     type = Text(type_name(node.type))
     if isinstance(node.type, Format):
@@ -110,7 +117,7 @@ LANGUAGE = Language(
                 "imag" if node.literal.part else "real", Text(identifier(node.literal.name))
             ),
             Primitive.CONSTANT: lambda node: constant(node.literal, node.type),
-            Primitive.FMA: function("fma"),
+            Primitive.FMA: _fma,
             Primitive.SQRT: function("c_sqrt"),
             Primitive.ABS: function("abs"),
             Primitive.COPYSIGN: function("copysign"),
