@@ -91,3 +91,8 @@ def flushed(rules: Rules) -> Rules:
 def real_power_by_squaring(n: int) -> Formula:
     positive = partial(powers.by_squaring, REAL["real * real"])
     return partial(powers.reciprocal_last, positive, real_reciprocal, n)
+
+
+def real_power_in_one_step(n: int) -> Formula | None:
+    """1/x, 1, x and x·x, for a system whose other powers go to a pow that varies."""
+    return real_power_by_squaring(n) if -1 <= n <= 2 else None

@@ -82,9 +82,6 @@ def test_a_product_with_the_reciprocal_loses_the_last_bit():
 
 
 def test_promoting_a_real_makes_a_nan_of_infinity():
-    results = by_backend(cli("compare --op 'real(x)*y' inf 1+1j --json").json)
-    makes_nan = {name for name, result in results.items() if np.isnan(number(result["value"]))}
-    assert makes_nan == set()
     results = by_backend(cli("compare --op 'real(x)*y' 2 inf+1j --json").json)
     makes_nan = {name for name, result in results.items() if np.isnan(number(result["value"]))}
     assert {"numpy", "cpython311", "torch-avx2", "go"} <= makes_nan

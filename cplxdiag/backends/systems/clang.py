@@ -1,7 +1,7 @@
 """Clang's C and C++."""
 
 from cplxdiag.backends.backend import Backend
-from cplxdiag.backends.operators import Operators, as_in_c
+from cplxdiag.backends.operators import Operators, as_in_c, real_power_in_one_step
 from cplxdiag.formulas import division
 from cplxdiag.formulas.special_values import annex_g_product
 from cplxdiag.graph.rewrites import Formula
@@ -17,7 +17,7 @@ BACKENDS = (
         system="Clang",
         architecture="x86-64",
         versions=("14.0.6",),
-        # Powers belong to the C++ library, of which Clang can use several.
-        operators=Operators(as_in_c(_COMPILER_RT)),
+        # Complex powers belong to the C++ library, of which Clang can use several.
+        operators=Operators(as_in_c(_COMPILER_RT), real_power=real_power_in_one_step),
     ),
 )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from cplxdiag.backends.backend import Backend
-from cplxdiag.backends.operators import Operators, as_in_c, unmixed
+from cplxdiag.backends.operators import Operators, as_in_c, real_power_in_one_step, unmixed
 from cplxdiag.formats.floats import BINARY32, BINARY64
 from cplxdiag.formulas import division, powers, product, reciprocal, smith
 from cplxdiag.formulas.composition import by_format, repaired
@@ -23,7 +23,9 @@ def _with_std_pow(formulas: Mapping[str, Formula]) -> Operators:
 
     inverse = partial(reciprocal.one_over, formulas["div"])
     return Operators(
-        as_in_c(formulas), lambda n: partial(powers.reciprocal_last, positive, inverse, n)
+        as_in_c(formulas),
+        lambda n: partial(powers.reciprocal_last, positive, inverse, n),
+        real_power_in_one_step,
     )
 
 

@@ -4,7 +4,7 @@ from functools import partial
 from math import nan
 
 from cplxdiag.backends.backend import Backend
-from cplxdiag.backends.operators import Operators, promoting, real_power_by_squaring, unmixed
+from cplxdiag.backends.operators import Operators, promoting, real_power_in_one_step, unmixed
 from cplxdiag.formulas import elementary, powers, product, reciprocal, smith
 from cplxdiag.formulas.composition import swapped
 from cplxdiag.graph.functions import iszero, where
@@ -29,11 +29,6 @@ def _power_loop(n: int, z: Complex) -> Complex:
     return where(iszero(z), z.like(0 if n > 0 else complex(nan, nan)), result)
 
 
-def _real_power(n: int) -> Formula | None:
-    """Other exponents go to a pow that depends on the CPU."""
-    return real_power_by_squaring(n) if -1 <= n <= 2 else None
-
-
 def _numpy(name: str, about: str, source: str, multiply: product.Product) -> Backend:
     formulas: dict[str, Formula] = {
         "div": smith.by_reciprocal,
@@ -46,7 +41,7 @@ def _numpy(name: str, about: str, source: str, multiply: product.Product) -> Bac
     operators = Operators(
         promoting(unmixed(formulas)),
         lambda n: shortcuts.get(n, partial(_power_loop, n)),
-        _real_power,
+        real_power_in_one_step,
     )
     return Backend(
         name,
