@@ -13,6 +13,7 @@ from cplxdiag.engines.trace import node_values
 from cplxdiag.formats.digits import exact_text, hex_text
 from cplxdiag.formats.environment import default_environment
 from cplxdiag.formats.floats import Format
+from cplxdiag.ops.functions.definition import Function, OlderValue
 from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.oracle.exact import Exact, reference_of
 from cplxdiag.reference.oracle.reference import exact_result
@@ -50,6 +51,15 @@ class Case(NamedTuple):
         for outcome in self.outcomes:
             groups.setdefault(hex_text(outcome.value), []).append(outcome)
         return sorted(groups.values(), key=lambda group: group[0].score.badness)
+
+    def older_value(self) -> OlderValue | None:
+        """The special value of a standard before C23, if one of the results has it."""
+        op = self.setting.op
+        older = op.older_value(self.operands[0]) if isinstance(op, Function) else None
+        shown = {hex_text(outcome.value) for outcome in self.outcomes}
+        if self.observation:
+            shown.add(hex_text(self.observation.value))
+        return older if older and hex_text(older.value) in shown else None
 
 
 def evaluate_case(

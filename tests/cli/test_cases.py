@@ -1,5 +1,6 @@
 import csv
 import io
+import math
 import re
 
 import numpy as np
@@ -147,3 +148,10 @@ def test_backends_lists_describes_and_counts():
         "steps"
     ]
     assert all(cli(f"backends {name}").status == 0 for name in BACKENDS)
+
+
+@pytest.mark.parametrize("x", [20, 30, 40, 100, 300, 1000])
+def test_a_tiny_error_is_shown_with_its_true_digits(x):
+    (result,) = cli(f"compare --op tanh {x} -b torch-scalar --json").json["results"]
+    # 1 − tanh x is all but 2·exp(−2x), and an ulp below 1 is 2⁻⁵³.
+    assert result["ulp"]["re"] == pytest.approx(2 * math.exp(-2 * x) * 2**53, rel=1e-3, abs=0)

@@ -168,3 +168,19 @@ def test_a_numpy_array_prints_one_for_what_is_only_near_it():
 
 def test_backends_that_were_not_chosen_are_tried_last():
     assert "xla" in observed("1+3j 1+3j -b default --observed '(1,-1.66533e-17)'")["matches"]
+
+
+@pytest.mark.parametrize(
+    "case", ["tan inf", "tan -inf-0j", "tan nan", "tanh -infj", "tanh nanj", "acosh -0+nanj"]
+)
+def test_a_special_value_that_c23_changed_is_explained(case):
+    command = f"compare --op {case} --observed nan+nanj"
+    record = cli(command, "--json").json
+    assert record["observed"]["status"] == "false-nan"
+    assert "C11" in record["older_value"]["kept_by"]
+    assert "only by C23" in cli(command, columns=200).out
+
+
+def test_other_false_nans_are_not_put_down_to_c11():
+    for case in ("tanh 1000 --observed nan+nanj", "tan inf --observed inf -b torch-scalar"):
+        assert cli(f"compare --op {case} --json").json["older_value"] is None

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 def case_json(case: Case) -> Json:
     exact, fmt, groups = case.exact, case.setting.fmt, case.groups()
     kind = "unspecified" if exact is None else "class-only" if exact.class_only else "exact"
+    older = case.older_value()
     record = {
         **setting_json(case.setting),
         "inputs": [complex_json(z) for z in case.operands],
@@ -22,6 +23,7 @@ def case_json(case: Case) -> Json:
         "exact": dict(zip(("re", "im"), exact_parts(exact, fmt), strict=True))
         if exact and kind == "exact"
         else None,
+        "older_value": older and {"value": complex_json(older.value), "kept_by": [*older.kept_by]},
         "notes": list(case.notes),
         "results": [_outcome(case, outcome) for outcome in case.outcomes],
         "groups": [

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cplxdiag.diagnose.case import Case, exact_parts, floats_apart
-from cplxdiag.formats.digits import real_hex
+from cplxdiag.formats.digits import complex_text, real_hex
 from cplxdiag.report.text.cells import footnotes, status_style, status_text, two_parts, value_text
 from cplxdiag.report.text.document import (
     BREAK,
@@ -38,7 +38,7 @@ def case_document(case: Case, grouped: bool) -> Document:
         from cplxdiag.report.text.observed import observed_document
 
         document += observed_document(case.observation)
-    return document
+    return document + _older_value_note(case)
 
 
 def _givens(case: Case) -> Grid:
@@ -100,6 +100,20 @@ def _groups(case: Case) -> Grid:
         cells += ["" if group is groups[0] else apart, status_text(score.status)]
         rows.append(Row(cells, [", ".join(names) + cause for cause, names in by_cause.items()]))
     return Grid(("value, backends", *_ERRORS, f"floats {BREAK}apart", "status"), "<>>>><", rows)
+
+
+def _older_value_note(case: Case) -> Document:
+    older, fmt = case.older_value(), case.setting.fmt
+    if not older:
+        return []
+    return [
+        Paragraph(
+            f"{complex_text(older.value, fmt)} is a failure only by C23, which changed this "
+            f"special value to {complex_text(case.reference, fmt)}. "
+            f"{listed(older.kept_by)} {'have' if len(older.kept_by) > 1 else 'has'} "
+            f"{complex_text(older.value, fmt)} here."
+        )
+    ]
 
 
 def _live_notes(case: Case) -> Iterator[Paragraph]:
