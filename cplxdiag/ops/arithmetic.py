@@ -11,7 +11,7 @@ from cplxdiag.ops.definition import Op
 from cplxdiag.ops.expression import PARTS, PRODUCTS, Expression, Operator
 from cplxdiag.ops.landmarks import Circle, Landmarks
 from cplxdiag.ops.parser import parse
-from cplxdiag.ops.rational import degree
+from cplxdiag.ops.rational import degree, degrees
 from cplxdiag.ops.scale import scale_of
 
 # The exact result can have 2,100 bits for each degree. This leaves room for z**-1024 + w**-1024.
@@ -72,7 +72,10 @@ def expression_op(text: str) -> Arithmetic:
             f"the expression {quoted(text)} is too large for an exact reference: "
             f"over one real denominator, its degree is above {MAX_DEGREE}."
         )
-    return Arithmetic(text, text, tree.operands, expression=tree, scale=scale_of(tree))
+    has_sum = any(part.terms > 1 for part in degrees(tree).numerator.parts)
+    return Arithmetic(
+        text, text, tree.operands, expression=tree, scale=scale_of(tree), cancels=has_sum
+    )
 
 
 def _sum_scale(x: Real, y: Real, alpha: Real) -> Real:

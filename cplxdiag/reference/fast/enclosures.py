@@ -30,7 +30,7 @@ Operands = Mapping[str, Pair[Real]]
 # Between these sizes, numbers with no exponent of their own keep all their digits.
 _PLAIN_RANGE = 2.0**-750, 2.0**900
 # Beyond this, the quicker numbers save less time than it takes to compile them.
-_MOST_STEPS_FOR_QUICK_NUMBERS = 64
+_MOST_STEPS_FOR_QUICK_NUMBERS = 24
 
 
 class _Attempt(NamedTuple):
