@@ -27,10 +27,9 @@ from cplxdiag.ops.setting import Setting
 from cplxdiag.sweep.chunks import Progress
 from cplxdiag.sweep.domain import Domain, OperandDomain
 from cplxdiag.sweep.maps import choose_axes
-from cplxdiag.sweep.plan import DEFAULT_SAMPLES, MAX_SAMPLES, Analyses, Plan, throughput_of
+from cplxdiag.sweep.plan import MAX_SAMPLES, Analyses, Plan, default_effort
 from cplxdiag.sweep.run import Sweep, run
 from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, EXHAUSTIVE
-from cplxdiag.sweep.search.directed import DEFAULT_BUDGET
 
 __all__ = ["run_sweep"]
 
@@ -67,7 +66,7 @@ def run_sweep(
     real_alpha = any(backend.real_alpha_only for name, backend in BACKENDS.items() if name in named)
     domain = _domain(setting, ranges or {}, fix or {}, real_alpha)
     models = _models(setting, options, domain[-1], only_fails)
-    throughput = throughput_of(setting, models)
+    effort = default_effort(setting, models)
     workers = None if jobs is None else whole_number(jobs, "--jobs", MAX_JOBS)
     searches, draws_maps = bool(search or only_fails), bool(maps or axes)
     _check_workers(workers, scheduler, bool(options.get("live")), searches)
@@ -78,18 +77,14 @@ def run_sweep(
         _check_exhaustive(setting, domain, bool(sampling or (seed is not None and not draws_maps)))
         samples = 2**32
     distributions = (EXHAUSTIVE,) if exhaustive else _distributions(dist)
-    count = whole_number(
-        DEFAULT_SAMPLES[throughput] if samples is None else samples, "-n", MAX_SAMPLES
-    )
+    count = whole_number(effort.samples if samples is None else samples, "-n", MAX_SAMPLES)
     plan = Plan(
         setting, models, domain, distributions, count, index(seed or 0), choose_engine(engine)
     )
     analyses = Analyses(
         search,
         only_fails,
-        whole_number(
-            DEFAULT_BUDGET[throughput] if budget is None else budget, "--budget", MAX_SAMPLES
-        ),
+        whole_number(effort.budget if budget is None else budget, "--budget", MAX_SAMPLES),
         advice,
         choose_axes(domain, split_names(axes)) if draws_maps else None,
     )

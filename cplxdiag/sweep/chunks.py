@@ -9,8 +9,8 @@ import numpy as np
 from cplxdiag.diagnose.live_arrays import array_needed
 from cplxdiag.engines.protocol import BLOCK
 from cplxdiag.sweep.executors import local_pool
-from cplxdiag.sweep.plan import Plan, Throughput
-from cplxdiag.sweep.sampling.distributions import sampler, sampler_inputs, samples_at
+from cplxdiag.sweep.plan import Plan
+from cplxdiag.sweep.sampling.distributions import sampler_inputs, samples_at
 from cplxdiag.sweep.statistics.results import Example, Result
 from cplxdiag.sweep.statistics.scoring_loop import ScoringLoop
 from cplxdiag.sweep.statistics.summary import Summary
@@ -20,19 +20,13 @@ Progress = Callable[[str, int, int], None]
 
 
 def scoring_loop(plan: Plan) -> ScoringLoop:
-    operands = sampler(plan.setting.op, plan.domain, plan.distributions)
-    return ScoringLoop(plan.setting, plan.formulas, operands, plan.engine)
-
-
-def chunk_rows(plan: Plan) -> int:
-    """As many as the engine asks for, or fewer where the oracle takes most of the time."""
-    return min(plan.throughput, scoring_loop(plan).program().chunk_rows)
+    return ScoringLoop(plan.setting, plan.formulas, plan.sampler, plan.engine)
 
 
 def block_around(plan: Plan, row: int) -> range:
     """The rows that a real library was given in one array with this one."""
-    size = min(chunk_rows(plan), BLOCK)
-    return range(row - row % size, min(row - row % size + size, plan.samples))
+    start = row - row % BLOCK
+    return range(start, min(start + BLOCK, plan.samples))
 
 
 def with_live_arrays(plan: Plan, result: Result) -> Result:
@@ -42,7 +36,7 @@ def with_live_arrays(plan: Plan, result: Result) -> Result:
         if case.row is None or not result.model.backend.live:
             return case
         rows = block_around(plan, case.row)
-        block = samples_at(scoring_loop(plan).operands, result.dist, plan.seed, np.array(rows))
+        block = samples_at(plan.sampler, result.dist, plan.seed, np.array(rows))
         cases, element = np.stack(block, axis=1), rows.index(case.row)
         needed = array_needed(plan.setting, result.model, cases, element, case.value)
         return case._replace(array=needed)
@@ -61,7 +55,9 @@ def sample(
     loop = scoring_loop(plan)
     program = loop.program()
     # A cluster pays a round trip for each chunk.
-    size = chunk_rows(plan) * (16 if scheduler and plan.samples > 1024 * chunk_rows(plan) else 1)
+    size = program.chunk_rows * (
+        16 if scheduler and plan.samples > 1024 * program.chunk_rows else 1
+    )
 
     def tasks() -> Iterator[tuple[str, tuple[Any, ...]]]:
         for start in range(0, plan.samples, size):
@@ -75,9 +71,7 @@ def sample(
     else:
         chunks = -(-plan.samples // size) * len(plan.distributions)
         workers = min(plan.workers(jobs), chunks)
-        opened = local_pool(
-            workers, program.holds_gil or plan.throughput is not Throughput.ARITHMETIC
-        )
+        opened = local_pool(workers, program.holds_gil)
     done = 0
     with opened as pool:
         for name, chunk in pool.completed(_run_chunk, tasks()):

@@ -10,14 +10,7 @@ from cplxdiag.errors import InputError, unknown
 from cplxdiag.formats.arrays import Array
 from cplxdiag.sweep.cases import constrained, free_rows
 from cplxdiag.sweep.domain import Domain
-from cplxdiag.sweep.plan import Plan, Throughput
-
-# Rows, columns, and samples in a cell. The terminal's grid divides each of these.
-_GRIDS = {
-    Throughput.ORACLE: (16, 32, 8),
-    Throughput.LIBRARY: (48, 64, 12),
-    Throughput.ARITHMETIC: (96, 96, 16),
-}
+from cplxdiag.sweep.plan import Plan, default_effort
 
 
 class Axis(NamedTuple):
@@ -63,7 +56,7 @@ def choose_axes(domain: Domain, names: Sequence[str]) -> dict[str, list[int]]:
 
 
 def error_maps(plan: Plan, axes: dict[str, list[int]]) -> list[ErrorMap]:
-    shape = _GRIDS[plan.throughput]
+    shape = default_effort(plan.setting, plan.models).grid
     random = plan.random("map")
     # An operand's parts are of like size, and what is on no axis is of the order of 1.
     magnitudes = 1 - random.random((2 * len(plan.domain), *shape))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ import numpy as np
 
 from cplxdiag.backends.models import Model
 from cplxdiag.formats.arrays import Array
-from cplxdiag.formats.floats import BINARY64
 from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.batch import ScoreArrays, scores
 from cplxdiag.sweep.domain import Domain
@@ -21,31 +19,22 @@ from cplxdiag.sweep.sampling.draws import stream_key
 MAX_SAMPLES = 10**13
 
 
-class Throughput(IntEnum):
-    """About how many rows of an op are scored in the same time."""
+class Effort(NamedTuple):
+    """How much a sweep does unless it is told otherwise."""
 
-    ORACLE = 1 << 8
-    LIBRARY = 1 << 14
-    ARITHMETIC = 1 << 21
-
-
-def throughput_of(setting: Setting, models: Sequence[Model]) -> Throughput:
-    if setting.op.arithmetic:
-        return (
-            Throughput.LIBRARY
-            if any(model.backend.live for model in models)
-            else Throughput.ARITHMETIC
-        )
-    # A huge exponent leaves no digit of the phase in any hardware type.
-    mostly_oracle = setting.fmt is BINARY64 or setting.op.name in ("pow", "exp2", "expm1")
-    return Throughput.ORACLE if mostly_oracle else Throughput.LIBRARY
+    samples: int
+    budget: int
+    # A map's rows, columns, and samples in a cell. The terminal's grid divides these.
+    grid: tuple[int, int, int]
 
 
-DEFAULT_SAMPLES = {
-    Throughput.ORACLE: 5_000,
-    Throughput.LIBRARY: 100_000,
-    Throughput.ARITHMETIC: 1_000_000,
-}
+_FOR_ARITHMETIC = Effort(1_000_000, 100_000_000, (96, 96, 16))
+_FOR_LIBRARY_CALLS = Effort(100_000, 100_000, (48, 64, 12))
+
+
+def default_effort(setting: Setting, models: Sequence[Model]) -> Effort:
+    is_live = any(model.backend.live for model in models)
+    return _FOR_ARITHMETIC if setting.op.arithmetic and not is_live else _FOR_LIBRARY_CALLS
 
 
 @dataclass(frozen=True)
@@ -57,10 +46,6 @@ class Plan:
     samples: int
     seed: int
     engine: str
-
-    @property
-    def throughput(self) -> Throughput:
-        return throughput_of(self.setting, self.models)
 
     @cached_property
     def sampler(self) -> Sampler:

@@ -17,7 +17,6 @@ from cplxdiag.inputs.tables.remarks import Remarks
 from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.batch import OBSERVED, ScoreArrays, observed_graph, references, scores
 from cplxdiag.sweep.executors import available_cores, local_pool
-from cplxdiag.sweep.plan import Throughput, throughput_of
 from cplxdiag.sweep.statistics.results import Result, cases_by_row, result_of
 from cplxdiag.sweep.statistics.scoring_loop import ScoringLoop
 from cplxdiag.sweep.statistics.summary import Summary
@@ -149,16 +148,14 @@ def _summaries(
     loop = ScoringLoop(setting, graphs, parts, _engine_for(table))
     program = loop.program()
     inputs = dict(zip(setting.op.operands, table.operands, strict=True)) | given
-    throughput = throughput_of(setting, [])
-    size = min(throughput, program.chunk_rows, 1 << 17)
+    size = min(program.chunk_rows, 1 << 17)
     starts = range(0, table.rows, size)
 
     def window(start: int) -> dict[str, Array]:
         return {name: values[start : start + size] for name, values in inputs.items()}
 
     tasks = ((start, (loop, start, window(start))) for start in starts)
-    holds_gil = program.holds_gil or throughput is not Throughput.ARITHMETIC
-    with local_pool(min(available_cores(), len(starts)), holds_gil) as pool:
+    with local_pool(min(available_cores(), len(starts)), program.holds_gil) as pool:
         chunks = (chunk for _, chunk in pool.completed(_run_chunk, tasks))
         merged = reduce(lambda total, chunk: list(map(Summary.merged, total, chunk)), chunks)
     return dict(zip(graphs, merged, strict=True))

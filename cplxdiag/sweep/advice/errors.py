@@ -6,7 +6,7 @@ from cplxdiag.formats.arrays import Array
 from cplxdiag.graph.nodes import uses
 from cplxdiag.graph.primitives import Primitive
 from cplxdiag.ops.setting import Graph
-from cplxdiag.reference.batch import references
+from cplxdiag.reference.batch import references_and_scores
 from cplxdiag.reference.status import Status, accuracy_limit
 from cplxdiag.sweep.advice.results import Obstacle, Yardstick
 from cplxdiag.sweep.plan import Plan
@@ -19,8 +19,7 @@ class ScoredCases:
     def __init__(self, plan: Plan, cases: Array) -> None:
         setting = plan.setting
         self.cases, self._fmt = cases, setting.fmt
-        reference = references(setting, list(cases), plan.engine)
-        scores = plan.scores(plan.formulas, list(cases))
+        reference, scores = references_and_scores(setting, plan.formulas, list(cases), plan.engine)
         self._scores = dict(zip(plan.formulas, scores, strict=True))
         self._reference = reference.astype(np.complex128)
         self._size = abs(self._reference)

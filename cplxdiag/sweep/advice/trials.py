@@ -13,12 +13,13 @@ from cplxdiag.sweep.advice.hard_cases import HardCases
 from cplxdiag.sweep.advice.results import Yardstick
 from cplxdiag.sweep.cases import free_rows
 from cplxdiag.sweep.domain import Domain
-from cplxdiag.sweep.plan import Plan, Throughput
+from cplxdiag.sweep.plan import Plan
 from cplxdiag.sweep.search.climbing import climb
 from cplxdiag.sweep.statistics.results import Example
 
-_ROWS = {Throughput.ORACLE: 128, Throughput.LIBRARY: 4096, Throughput.ARITHMETIC: 4096}
-_SEARCH_STEPS = 21
+_ROWS = 4096  # of each distribution
+_SEARCH_BATCH = 1024
+_SEARCH_BUDGET = 21 * _SEARCH_BATCH  # the start, and four steps in each of five rounds
 
 
 class WorstCase(NamedTuple):
@@ -34,8 +35,8 @@ class Trials:
     """Formulas mostly try the same ranges, so recent cases are kept with their scores."""
 
     def __init__(self, plan: Plan, core: Domain, known: Sequence[Example]) -> None:
-        self._plan, self._rows = plan, _ROWS[plan.throughput]
-        self.cases = HardCases(plan, core, self._rows)
+        self._plan = plan
+        self.cases = HardCases(plan, core, _ROWS)
         operands = np.array([case.operands for case in known], plan.setting.fmt.carrier.dtype)
         self._known = operands.reshape(-1, len(plan.domain)).T
         self.quick = lru_cache(64)(self._quick)
@@ -61,11 +62,9 @@ class Trials:
         worst = WorstCase(errors[row], trial.cases[:, row], trial.values(formula)[row], len(errors))
         if np.isinf(worst.error):
             return worst
-        batch = self._rows // 4
-        starts = trial.cases.take(np.argpartition(-errors, batch)[:batch], axis=1)
+        starts = trial.cases.take(np.argpartition(-errors, _SEARCH_BATCH)[:_SEARCH_BATCH], axis=1)
         spans = {row: domain[row // 2].span for row in free_rows(domain)}
-        budget = _SEARCH_STEPS * batch
-        top = climb(evaluate, starts, domain, spans, budget, np.random.default_rng(0))
+        top = climb(evaluate, starts, domain, spans, _SEARCH_BUDGET, np.random.default_rng(0))
         if top.height > worst.error:
             worst = WorstCase(*top, worst.samples)
-        return worst._replace(error=float(worst.error), samples=worst.samples + budget)
+        return worst._replace(error=float(worst.error), samples=worst.samples + _SEARCH_BUDGET)

@@ -13,16 +13,10 @@ from cplxdiag.ops.setting import Graph
 from cplxdiag.reference.batch import ScoreArrays
 from cplxdiag.reference.status import FAILURES
 from cplxdiag.sweep.cases import free_rows
-from cplxdiag.sweep.plan import Plan, Throughput
+from cplxdiag.sweep.plan import Plan
 from cplxdiag.sweep.sampling.distributions import samples_at, unit_span
 from cplxdiag.sweep.search.climbing import climb
 from cplxdiag.sweep.statistics.results import Example, example
-
-DEFAULT_BUDGET = {
-    Throughput.ORACLE: 4_000,
-    Throughput.LIBRARY: 100_000,
-    Throughput.ARITHMETIC: 100_000_000,
-}
 
 _BATCH = 16_384
 

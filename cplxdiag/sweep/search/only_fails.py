@@ -9,7 +9,6 @@ from cplxdiag.engines.protocol import BLOCK
 from cplxdiag.formats.arrays import Array, as_arrays
 from cplxdiag.ops.setting import Graph
 from cplxdiag.reference.batch import ScoreArrays
-from cplxdiag.sweep.chunks import chunk_rows
 from cplxdiag.sweep.plan import Plan
 from cplxdiag.sweep.sampling.distributions import samples_at
 from cplxdiag.sweep.search.directed import Search, largest_rel_u, search_region
@@ -41,14 +40,14 @@ def _first_in_samples(
     plan: Plan, formulas: Sequence[Graph], result: Result, stop: Event
 ) -> Example | None:
     """Score the samples again, until each of the first formula's failures has been seen."""
-    graph, unseen = plan.sampler, result.failures
+    unseen = result.failures
     # Whole blocks, so that a real library gets each row among the same neighbours.
-    size = min(chunk_rows(plan), 4 * BLOCK)
+    size = 4 * BLOCK
     for start in range(0, plan.samples, size):
         if unseen <= 0 or stop.is_set():
             break
         rows = np.arange(start, min(start + size, plan.samples))
-        operands = samples_at(graph, result.dist, plan.seed, rows, plan.engine)
+        operands = samples_at(plan.sampler, result.dist, plan.seed, rows, plan.engine)
         scored = plan.scores(formulas, operands)
         if (alone := _fails_alone(scored)).any():
             at = alone.argmax()
