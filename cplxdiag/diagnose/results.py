@@ -18,7 +18,7 @@ def emulated(
     sinks = tuple(store(graph, Complex(*map(Real, graph))) for graph in dict.fromkeys(formulas))
     rows = len(operands[0])
     inputs = dict(zip(setting.op.operands, operands, strict=True))
-    results = build(sinks, choose_engine(engine, rows))(rows, inputs)
+    results = build(sinks, choose_engine(engine, rows, sinks))(rows, inputs)
     return [results[graph] for graph in formulas]
 
 

@@ -9,9 +9,7 @@ from typing import Any
 import numpy as np
 
 from cplxdiag.formats.arrays import Array
-from cplxdiag.graph.library import LIBRARY, LibraryFunction
-
-FUNCTIONS: Any = set(LIBRARY.values())
+from cplxdiag.graph.library import LibraryFunction
 
 _WINDOWS_NAMES = {"hypotf": "_hypotf"}
 

@@ -41,13 +41,11 @@ class Node:
 
     def __new__(
         cls,
-        primitive: Primitive | str,
+        primitive: Primitive,
         type: Type,
         args: Sequence["Node"] = (),
         literal: Any = None,
     ) -> "Node":
-        if isinstance(primitive, str):
-            primitive = Primitive.CONSTANT
         # repr tells 0.0 from -0.0, and makes NaN equal to itself.
         key = (primitive, id(type), *args, repr(literal) if isinstance(literal, float) else literal)
         if node := _NODES.get(key):
@@ -62,12 +60,6 @@ class Node:
         places = {node: place for place, node in enumerate(walk([self]))}
         rows = [(n.primitive, n.type, [places[arg] for arg in n.args], n.literal) for n in places]
         return _from_rows, (rows,)
-
-    @property
-    def op(self) -> str:
-        return {"LIVE_CALL": "call", "CONSTANT": "const"}.get(
-            self.primitive.name, self.primitive.name.lower()
-        )
 
     def operand(self, name: str) -> "Node":
         return self.args[self.primitive.operands.index(name)]

@@ -1,6 +1,7 @@
 """Changes that apply to any formula."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from cplxdiag.formats.floats import Format
@@ -51,7 +52,7 @@ def labelled(formula: Formula, label: str) -> Formula:
     """
 
     def applied(*operands: Complex) -> Complex:
-        stand_ins = [operand(f"operand {place}", z.format) for place, z in enumerate(operands)]
+        stand_ins, result = _on_stand_ins(formula, tuple(z.format for z in operands))
         given = {
             old: new
             for stand_in, z in zip(stand_ins, operands, strict=True)
@@ -65,9 +66,15 @@ def labelled(formula: Formula, label: str) -> Formula:
             renamed = node.literal._replace(name=f"{stem}[{label}]{part}")
             return Node(Primitive.STEP, node.type, args, renamed)
 
-        return Complex(*map(Real, rewrite(formula(*stand_ins).nodes, rule)))
+        return Complex(*map(Real, rewrite(result.nodes, rule)))
 
     return applied
+
+
+@lru_cache(maxsize=256)
+def _on_stand_ins(formula: Formula, formats: tuple[Format, ...]) -> tuple[list[Complex], Complex]:
+    stand_ins = [operand(f"operand {place}", fmt) for place, fmt in enumerate(formats)]
+    return stand_ins, formula(*stand_ins)
 
 
 def with_branches(roots: Sequence[Node], values: Mapping[Node, Any]) -> tuple[Node, ...]:
