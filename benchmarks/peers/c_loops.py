@@ -5,10 +5,11 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-import cplxdiag
 from cplxdiag.emit.c import C_TYPES
-from cplxdiag.formats.floats import format_of
 from cplxdiag.report.c_program import c_functions
+
+import cplxdiag
+from cplxdiag.formats.floats import format_of
 
 HERE = Path(__file__).parent
 FOUR = ("zarch", "vsx", "default", "metal")

@@ -15,12 +15,14 @@ from cplxdiag.formats.environment import default_environment
 from cplxdiag.formats.floats import Format
 from cplxdiag.ops.functions.definition import Function, OlderValue
 from cplxdiag.ops.setting import Setting
+from cplxdiag.reference.conditioning import is_ill_conditioned
 from cplxdiag.reference.oracle.exact import Exact, reference_of
 from cplxdiag.reference.oracle.reference import exact_result
 from cplxdiag.reference.oracle.scoring import score
 from cplxdiag.reference.status import Score
 
 if TYPE_CHECKING:
+    from cplxdiag.diagnose.fusions.search import FusionSearch
     from cplxdiag.diagnose.observed import Observation
 
 
@@ -32,6 +34,12 @@ class Outcome(NamedTuple):
     # Steps are there when they were asked for. A cause is too, and always for a failure.
     steps: list[Step] | None = None
     cause: Cause | None = None
+    # A failure by its status, whose error is small against the op's scale.
+    ill_conditioned: bool = False
+
+    @property
+    def is_avoidable_failure(self) -> bool:
+        return self.score.status.is_failure and not self.ill_conditioned
 
 
 class Case(NamedTuple):
@@ -43,6 +51,7 @@ class Case(NamedTuple):
     observation: "Observation | None" = None
     # On how the input was taken, such as a pasted type that was overridden.
     notes: Sequence[str] = ()
+    fusions: Sequence["FusionSearch"] = ()
 
     @default_environment()
     def groups(self) -> list[list[Outcome]]:
@@ -85,11 +94,18 @@ def evaluate_case(
     explained = {
         graph: explain(graph, values, fmt, verdict, exact) for graph, verdict in scores.items()
     }
+    reference = reference_of(exact, fmt)
     for place, outcome in enumerate(outcomes):
         steps, cause = explained.get(outcome.model.graph, ([], None))
-        outcomes[place] = outcome._replace(steps=steps if with_steps else None, cause=cause)
+        outcomes[place] = outcome._replace(
+            steps=steps if with_steps else None,
+            cause=cause,
+            ill_conditioned=is_ill_conditioned(
+                setting, operands, reference, outcome.value, outcome.score.status
+            ),
+        )
 
-    return Case(setting, tuple(operands), exact, reference_of(exact, fmt), outcomes)
+    return Case(setting, tuple(operands), exact, reference, outcomes)
 
 
 def exact_parts(exact: Exact, fmt: Format) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from threading import Event
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,9 @@ from cplxdiag.sweep.search.worst_cases import with_worst_cases
 from cplxdiag.sweep.statistics.results import Cases, Example, Result, cases_by_row, result_of
 from cplxdiag.sweep.statistics.summary import Summary
 
+if TYPE_CHECKING:
+    from cplxdiag.diagnose.fusions.search import FusionSearch
+
 _LIVE_SAMPLES = 2048
 
 
@@ -39,6 +42,7 @@ class Sweep(NamedTuple):
     live_reports: list[LiveReport]
     # Sentences on how the options were read.
     notes: Sequence[str] = ()
+    fusions: Sequence["FusionSearch"] = ()
 
     @property
     def live(self) -> LiveReport | None:

@@ -10,7 +10,7 @@ from cplxdiag.report.json.values import Json, complex_json, error_json, score_js
 from cplxdiag.report.wording.commands import array_replay, replay
 from cplxdiag.report.wording.dependences import dependence_sentence
 from cplxdiag.sweep.statistics.results import Example, Result
-from cplxdiag.sweep.statistics.summary import METRICS, NONZERO_PART
+from cplxdiag.sweep.statistics.summary import ILL_CONDITIONED, METRICS, NONZERO_PART
 from cplxdiag.sweep.table import Table
 
 
@@ -22,7 +22,7 @@ def result_json(setting: Setting, result: Result, table: Table | None = None) ->
             record["array_command"] = command
         return record
 
-    stray = result.examples.get(NONZERO_PART)
+    stray, ill_conditioned = map(result.examples.get, (NONZERO_PART, ILL_CONDITIONED))
     return {
         "backend": result.model.name,
         "evidence": result.model.backend.evidence_of(setting.op.name),
@@ -34,6 +34,8 @@ def result_json(setting: Setting, result: Result, table: Table | None = None) ->
             }
             for metric in METRICS
         },
+        "ill_conditioned": result.ill_conditioned,
+        "first_ill_conditioned": example(ill_conditioned) if ill_conditioned else None,
         "nonzero_parts": result.nonzero_parts,
         "worst_nonzero_part": example(stray) if stray else None,
         "worst": {label: example(case) for label, case in result.worst.items()},
@@ -45,6 +47,7 @@ def example_json(setting: Setting, models: Sequence[Model], case: Example) -> Js
         "inputs": [complex_json(z) for z in case.operands],
         "value": complex_json(case.value),
         **score_json(case.score),
+        "ill_conditioned": case.ill_conditioned,
         "command": replay(setting, case.operands, [model.backend for model in models], case.value),
     }
 

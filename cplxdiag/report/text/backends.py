@@ -1,7 +1,6 @@
 """The catalogue, for people."""
 
 from cplxdiag.backends.backend import Backend
-from cplxdiag.backends.models import notes_on
 from cplxdiag.diagnose.description import Catalogue, Description, Recipe
 from cplxdiag.report.text.document import Document, Grid, Heading, Paragraph, Row, Styled, code
 from cplxdiag.report.wording.phrases import about, listed, marked, title
@@ -66,7 +65,7 @@ def description_document(description: Description) -> Document:
     notes = {_COUNTING: None}
     for recipe in description.recipes:
         op = recipe.setting.op.name
-        notes |= dict.fromkeys(notes_on(backend, recipe.setting))
+        notes |= dict.fromkeys(recipe.model.notes(recipe.setting))
         document += [
             Heading(f"{op}: {title(recipe.setting)}"),
             Paragraph(f"{backend.role_of(op)}; {backend.evidence_of(op)}; {counts_text(recipe)}:"),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cplxdiag.backends.backend import Role
-from cplxdiag.backends.models import Model, notes_on
+from cplxdiag.backends.models import Model
 from cplxdiag.backends.registry import BACKENDS
 from cplxdiag.formats.digits import join_parts, real_text
 from cplxdiag.formats.floats import Format
@@ -36,9 +36,9 @@ def footnotes(
 ) -> list[Paragraph]:
     op, backends = setting.op.name, [model.backend for model in models]
     notes: dict[str, list[str]] = {}
-    for backend in backends:
-        for note in notes_on(backend, setting, case):
-            notes.setdefault(note, []).append(backend.name)
+    for model in models:
+        for note in model.notes(setting, case):
+            notes.setdefault(note, []).append(model.name)
     lines = [
         note if len(names) == len(models) else f"{', '.join(names)}: {note}"
         for note, names in notes.items()

@@ -9,10 +9,12 @@ from cplxdiag.diagnose.live_arrays import LiveArray
 from cplxdiag.formats.arrays import Array
 from cplxdiag.formats.environment import default_environment
 from cplxdiag.ops.setting import Setting
+from cplxdiag.reference.conditioning import is_ill_conditioned
+from cplxdiag.reference.oracle.exact import reference_of
 from cplxdiag.reference.oracle.reference import exact_result
 from cplxdiag.reference.oracle.scoring import score
-from cplxdiag.reference.status import Score, Status
-from cplxdiag.sweep.statistics.summary import METRICS, NONZERO_PART, Summary
+from cplxdiag.reference.status import FAILURES, Score, Status
+from cplxdiag.sweep.statistics.summary import ILL_CONDITIONED, METRICS, NONZERO_PART, Summary
 
 
 class Example(NamedTuple):
@@ -25,6 +27,12 @@ class Example(NamedTuple):
     row: int | None = None
     # For a real library that gives another result when the element stands alone.
     array: LiveArray | None = None
+    # A failure by its status, whose error is small against the op's scale.
+    ill_conditioned: bool = False
+
+    @property
+    def is_avoidable_failure(self) -> bool:
+        return self.score.status.is_failure and not self.ill_conditioned
 
 
 def example(
@@ -32,7 +40,9 @@ def example(
 ) -> Example:
     case, got = tuple(map(complex, operands)), complex(value)
     exact = exact_result(setting.op.name, case, setting.fmt)
-    return Example(case, got, score(got, exact, setting.fmt), row)
+    scored, reference = score(got, exact, setting.fmt), reference_of(exact, setting.fmt)
+    ill_conditioned = is_ill_conditioned(setting, case, reference, got, scored.status)
+    return Example(case, got, scored, row, ill_conditioned=ill_conditioned)
 
 
 class Errors(NamedTuple):
@@ -47,7 +57,7 @@ class Result(NamedTuple):
     model: Model
     dist: str
     summary: Summary
-    # By metric or by failure, and for a part that should be zero.
+    # By metric or by failure; for a part that should be zero; and for an ill-conditioned case.
     examples: Mapping[str, Example]
 
     @property
@@ -63,12 +73,24 @@ class Result(NamedTuple):
         return sum(number for status, number in self.status.items() if status.is_failure)
 
     @property
+    def ill_conditioned(self) -> int:
+        """How many of the failures are the problem's own."""
+        return int(self.summary.ill_conditioned.sum())
+
+    @property
+    def avoidable(self) -> dict[Status, int]:
+        """How many of the other failures have each status."""
+        numbers = self.summary.statuses - self.summary.ill_conditioned
+        return {status: int(numbers[status]) for status in FAILURES}
+
+    @property
     def nonzero_parts(self) -> int:
         return self.summary.nonzero_parts
 
     @property
     def worst(self) -> dict[str, Example]:
-        return {name: case for name, case in self.examples.items() if name != NONZERO_PART}
+        apart = (NONZERO_PART, ILL_CONDITIONED)
+        return {name: case for name, case in self.examples.items() if name not in apart}
 
     @property
     def ulp(self) -> Errors:
@@ -91,7 +113,9 @@ class Result(NamedTuple):
         examples = dict(self.examples)
         for find in finds:
             if find.score.status.is_failure:
-                examples.setdefault(find.score.status.label, find)
+                held = examples.setdefault(find.score.status.label, find)
+                if held.ill_conditioned and not find.ill_conditioned:
+                    examples[find.score.status.label] = find
             if not math.isfinite(find.score.rel_u):
                 continue
             for metric in METRICS:

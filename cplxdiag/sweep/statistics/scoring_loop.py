@@ -12,6 +12,11 @@ from cplxdiag.graph.nodes import Node
 from cplxdiag.graph.sinks import only
 from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.batch import exact_scores, for_oracle
+from cplxdiag.reference.conditioning import (
+    can_be_ill_conditioned,
+    ill_conditioned_rows,
+    is_small_against_scale,
+)
 from cplxdiag.reference.fast.measure import Measure, fast_reference
 from cplxdiag.sweep.sampling.distributions import Sampler, operands_of
 from cplxdiag.sweep.statistics.summary import (
@@ -49,10 +54,15 @@ class ScoringLoop(NamedTuple):
             undecided, re, im = results[owner, "undecided"]
             summary = read_summary(results, owner, rows - len(undecided))
             if len(undecided):
-                (scores,) = exact_scores(self.setting, operands_at(undecided), [joined(re, im)])
-                summary = summary.merged(summarize(scores, undecided, self.setting.fmt))
+                exact = self._by_oracle(undecided, operands_at(undecided), joined(re, im))
+                summary = summary.merged(exact)
             summaries.append(summary)
         return summaries
+
+    def _by_oracle(self, rows: Array, operands: list[Array], values: Array) -> Summary:
+        (scores,) = exact_scores(self.setting, operands, [values])
+        ill_conditioned = ill_conditioned_rows(self.setting, operands, scores)
+        return summarize(scores, ill_conditioned, rows, self.setting.fmt)
 
 
 # A program takes megabytes, and each fixed operand or range makes another. So only the last few
@@ -67,11 +77,15 @@ def _program(loop: ScoringLoop) -> Program:
 
 def _sinks(loop: ScoringLoop) -> tuple[Node, ...]:
     setting, operands = loop.setting, operands_of(loop.operands)
-    measure = Measure(fast_reference(setting.op.name, operands, setting.fmt), setting.fmt)
+    reference = fast_reference(setting.op.name, operands, setting.fmt)
+    measure = Measure(reference, setting.fmt)
     sinks = []
     for owner, graph in enumerate(loop.graphs):
         got = setting.apply(graph, operands)
         row, unusual = measure.verdict(got, partial(ranked, setting.fmt))
-        usual, rare = summary_sinks(owner, row, setting.fmt)
+        ill_conditioned = None
+        if can_be_ill_conditioned(setting.op):
+            ill_conditioned = is_small_against_scale(setting, operands, reference.value, got)
+        usual, rare = summary_sinks(owner, row, setting.fmt, ill_conditioned)
         sinks += [*usual, only(unusual, rare, for_oracle(owner, row.undecided, got))]
     return tuple(sinks)

@@ -22,6 +22,7 @@ from cplxdiag.reference.status import FAILURES, Status
 METRICS = ("ulp", "rel_u")
 # The worst of the rows that `ulp` leaves out, where a part that should be zero is not.
 NONZERO_PART = "nonzero_part"
+ILL_CONDITIONED = "ill-conditioned"
 _PEAKS = (*METRICS, NONZERO_PART)
 _COUNTED = (Status.UNSPECIFIED, *FAILURES)
 
@@ -41,29 +42,35 @@ class Summary(NamedTuple):
     # How many rows have each status, and the first row of each failure.
     statuses: Array
     first: dict[Status, int]
+    # How many of the failures are ill-conditioned, by status, and the first row of each. Such
+    # rows count in `statuses`, but are not in `first`.
+    ill_conditioned: Array
+    first_ill_conditioned: dict[Status, int]
     nonzero_parts: int
     # For each metric: its histogram; and its largest rank, with the first row that has it.
     histograms: dict[str, Array]
     peaks: dict[str, tuple[int, int]]
 
     def merged(self, other: "Summary") -> "Summary":
-        first = sorted([*self.first.items(), *other.first.items()], key=lambda item: -item[1])
         peaks = [*self.peaks.items(), *other.peaks.items()]
         return Summary(
             self.rows + other.rows,
             self.statuses + other.statuses,
-            dict(first),
+            _earliest(self.first, other.first),
+            self.ill_conditioned + other.ill_conditioned,
+            _earliest(self.first_ill_conditioned, other.first_ill_conditioned),
             self.nonzero_parts + other.nonzero_parts,
             {metric: self.histograms[metric] + other.histograms[metric] for metric in METRICS},
             dict(sorted(peaks, key=lambda item: (item[1][0], -item[1][1]))),
         )
 
     def notable_rows(self) -> dict[str, int]:
-        """The row of each maximum, and the first of each failure."""
+        """The row of each maximum, and the first of each failure: an avoidable one if any is."""
         rows = {name: self.peaks[name][1] for name in _PEAKS if name in self.peaks}
-        return rows | {
-            status.label: self.first[status] for status in FAILURES[::-1] if status in self.first
-        }
+        if self.first_ill_conditioned:
+            rows[ILL_CONDITIONED] = min(self.first_ill_conditioned.values())
+        first = self.first_ill_conditioned | self.first
+        return rows | {status.label: first[status] for status in FAILURES[::-1] if status in first}
 
     def distribution(self, metric: str) -> tuple[Array, Array]:
         """The errors that stand for the occupied bins, and how many rows each has."""
@@ -78,6 +85,10 @@ class Summary(NamedTuple):
             return math.nan
         error = errors[np.searchsorted(np.cumsum(counts), share * counts.sum())]
         return float(f"{error:.3g}")
+
+
+def _earliest(*firsts: dict[Status, int]) -> dict[Status, int]:
+    return dict(sorted((item for rows in firsts for item in rows.items()), key=lambda i: -i[1]))
 
 
 class RankedScore(NamedTuple):
@@ -105,8 +116,13 @@ def _rank(error: Real, fmt: Format) -> Int:
     return bits(error) >> 1
 
 
-def summary_sinks(owner: int, row: RankedScore, fmt: Format) -> tuple[list[Node], Node]:
-    """What a program must keep for `read_summary`: of all rows, and of the unusual ones."""
+def summary_sinks(
+    owner: int, row: RankedScore, fmt: Format, ill_conditioned: Bool | None
+) -> tuple[list[Node], Node]:
+    """What a program must keep for `read_summary`: of all rows, and of the unusual ones.
+
+    `ill_conditioned` says whether a failure is, and is None for an op where none can be.
+    """
     shift, bias = (48, 1023) if fmt is BINARY64 else (18, 127)
 
     def key(rank: Int) -> Int:
@@ -125,33 +141,57 @@ def summary_sinks(owner: int, row: RankedScore, fmt: Format) -> tuple[list[Node]
         peak((owner, "rel_u"), row.rel_u_rank),
     ]
     stray = count((owner, "nonzero"), row.nonzero_part), peak((owner, NONZERO_PART), row.ulp_rank)
-    statuses = (count((owner, status), row.status == status) for status in _COUNTED)
-    return usual, only(~row.undecided, *statuses, only(row.nonzero_part, *stray))
+    unspecified = count((owner, Status.UNSPECIFIED), row.status == Status.UNSPECIFIED)
+
+    def failures(*label: str) -> list[Node]:
+        return [count((owner, status, *label), row.status == status) for status in FAILURES]
+
+    counts = failures()
+    if ill_conditioned is not None:
+        apart = only(ill_conditioned, *failures(ILL_CONDITIONED)), only(~ill_conditioned, *counts)
+        counts = [only(row.status >= Status.INACCURATE, *apart)]
+    return usual, only(~row.undecided, unspecified, *counts, only(row.nonzero_part, *stray))
 
 
 def read_summary(results: Results, owner: int, rows: int) -> Summary:
     others, correct = results[owner, "rel_u bins"].reshape(2, -1)
-    found = {status: results[owner, status] for status in _COUNTED if results[owner, status]}
-    statuses = np.zeros(len(Status), np.int64)
-    statuses[list(found)] = [number for number, _ in found.values()]
+    statuses, first = _counted(results, owner)
+    ill_conditioned, first_ill_conditioned = _counted(results, owner, ILL_CONDITIONED)
+    statuses += ill_conditioned
     statuses[Status.CORRECT] = correct[1:].sum()
     statuses[Status.INEXACT] = rows - statuses.sum()
     return Summary(
         rows,
         statuses,
-        {status: row for status, (_, row) in found.items() if status.is_failure},
+        first,
+        ill_conditioned,
+        first_ill_conditioned,
         (results[owner, "nonzero"] or (0,))[0],
         {"ulp": results[owner, "ulp bins"], "rel_u": others + correct},
         {name: results[owner, name] for name in _PEAKS if results[owner, name]},
     )
 
 
-def summarize(scores: ScoreArrays, rows: Array, fmt: Format) -> Summary:
+def _counted(results: Results, owner: int, *label: str) -> tuple[Array, dict[Status, int]]:
+    """How many rows were counted under each status, and the first row of each failure."""
+    numbers, first = np.zeros(len(Status), np.int64), {}
+    for status in _COUNTED:
+        if found := results.get((owner, status, *label)):
+            numbers[status], first[status] = found
+    return numbers, {status: row for status, row in first.items() if status.is_failure}
+
+
+def summarize(scores: ScoreArrays, ill_conditioned: Array, rows: Array, fmt: Format) -> Summary:
     """The summary of rows that are scored already, and whose indices ascend."""
-    inputs = {**scores._asdict(), "ulp": scores.ulp}
+    inputs = {**scores._asdict(), "ulp": scores.ulp, ILL_CONDITIONED: ill_conditioned}
     summary = read_summary(_from_scores(fmt)(len(rows), inputs), 0, len(rows))
+
+    def renumbered(first: dict[Status, int]) -> dict[Status, int]:
+        return {status: int(rows[row]) for status, row in first.items()}
+
     return summary._replace(
-        first={status: int(rows[row]) for status, row in summary.first.items()},
+        first=renumbered(summary.first),
+        first_ill_conditioned=renumbered(summary.first_ill_conditioned),
         peaks={name: (value, int(rows[row])) for name, (value, row) in summary.peaks.items()},
     )
 
@@ -164,5 +204,6 @@ def _from_scores(fmt: Format) -> Program:
         Bool(column("nonzero_part", Kind.BOOL)),
     )
     verdict = SymbolicScore(status, ulp, ulp, rel_u, nonzero_part, isfinite(rel_u), truth(False))
-    usual, rare = summary_sinks(0, ranked(fmt, verdict), fmt)
+    ill_conditioned = Bool(column(ILL_CONDITIONED, Kind.BOOL))
+    usual, rare = summary_sinks(0, ranked(fmt, verdict), fmt, ill_conditioned)
     return build((*usual, rare))
