@@ -10,6 +10,7 @@ from cplxdiag.formats.digits import real_text
 from cplxdiag.formats.floats import Format
 from cplxdiag.ops.setting import Graph
 from cplxdiag.reference.batch import ScoreArrays
+from cplxdiag.reference.conditioning import ill_conditioned_rows
 from cplxdiag.sweep.cases import operands_in, table_of
 from cplxdiag.sweep.plan import Plan
 from cplxdiag.sweep.search.directed import SearchRegion
@@ -23,7 +24,7 @@ def shrunk(
     region: SearchRegion,
     also: Callable[[list[ScoreArrays]], Array] | None = None,
 ) -> Example:
-    """Change one part at a time, while the first formula keeps its status and `also` holds."""
+    """Change one part at a time, while the first formula fails as it did and `also` holds."""
     parts = table_of(as_arrays(case.operands, plan.setting.fmt))[:, 0]
     value = case.value
     while True:
@@ -39,8 +40,10 @@ def shrunk(
         table = np.repeat(parts[:, None], len(changes), axis=1)
         for column, (_, row, option) in enumerate(changes):
             table[row, column] = option
-        scored = plan.scores(formulas, operands_in(table))
+        operands = operands_in(table)
+        scored = plan.scores(formulas, operands)
         kept = (scored[0].status == case.score.status) & (also(scored) if also else True)
+        kept &= ill_conditioned_rows(plan.setting, operands, scored[0]) == case.ill_conditioned
         if not kept.any():
             break
         parts, value = table[:, kept.argmax()], scored[0].value[kept.argmax()]

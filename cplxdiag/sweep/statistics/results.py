@@ -113,8 +113,8 @@ class Result(NamedTuple):
         examples = dict(self.examples)
         for find in finds:
             if find.score.status.is_failure:
-                held = examples.setdefault(find.score.status.label, find)
-                if held.ill_conditioned and not find.ill_conditioned:
+                earlier = examples.setdefault(find.score.status.label, find)
+                if earlier.ill_conditioned and not find.ill_conditioned:
                     examples[find.score.status.label] = find
             if not math.isfinite(find.score.rel_u):
                 continue
