@@ -24,6 +24,8 @@ class Evidence(StrEnum):
     NATIVE = "recorded natively"
     EMULATED = "recorded under emulation"
     BITCODE = "read from shipped bitcode"
+    MACHINE_CODE = "read from shipped machine code"
+    HEADERS = "compiled from shipped headers"
     SOURCE = "read from source"
     DEFINED = "defined by its formula"
     GIVEN = "given"
@@ -32,7 +34,7 @@ class Evidence(StrEnum):
     @property
     def is_unchecked(self) -> bool:
         """Whether the formula stands for real code whose results it was never compared with."""
-        return self in (Evidence.BITCODE, Evidence.SOURCE)
+        return self in (Evidence.BITCODE, Evidence.MACHINE_CODE, Evidence.HEADERS, Evidence.SOURCE)
 
 
 class Backend(NamedTuple):

@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 
 from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.models import Model, obstacle, trace
+from cplxdiag.backends.releases import bare_name, release_named, version_key
 from cplxdiag.backends.systems import CATALOGUE
 from cplxdiag.backends.variants import split_variant, variant_of
 from cplxdiag.errors import InputError, quoted, unknown
@@ -16,17 +17,27 @@ DEFAULT_NAMES = ("zarch", "vsx", "default", "metal")
 _EXPRESSION_NAMES = ("numpy", "torch-avx2", "cpython", "gcc")
 
 _BY_NAME = {backend.name: backend for backend in CATALOGUE}
-BACKENDS = {name: _BY_NAME[name] for name in (*DEFAULT_NAMES, *_BY_NAME)}
+# Each backend in its newest release, and then the older releases that have other bits.
+BACKENDS = {name: _BY_NAME[name] for name in (*DEFAULT_NAMES, *_BY_NAME) if "@" not in name}
+OLD_RELEASES = {name: backend for name, backend in _BY_NAME.items() if "@" in name}
+
+
+def releases_of(name: str) -> list[Backend]:
+    """The catalogue's entries for a backend, from its oldest release to its newest."""
+    entries = [backend for backend in CATALOGUE if bare_name(backend.name) == bare_name(name)]
+    return sorted(entries, key=lambda backend: [*map(version_key, backend.versions)])
 
 
 def backend_named(name: str, own: Sequence[Backend] = ()) -> Backend:
-    known = BACKENDS | {backend.name: backend for backend in own}
+    known = _BY_NAME | {backend.name: backend for backend in own}
     if name in known:
         return known[name]
     base, number = split_variant(name)
-    if base not in known:
-        raise unknown("backend", base, known)
-    return variant_of(known[base], number)
+    if number:
+        return variant_of(backend_named(base, own), number)
+    if bare_name(name) not in BACKENDS:
+        raise unknown("backend", bare_name(name), [*BACKENDS, *(backend.name for backend in own)])
+    return release_named(name, releases_of(name))
 
 
 def split_names(choices: Iterable[str]) -> list[str]:
@@ -47,6 +58,7 @@ def choose(
     """The backends named by names, comma lists, patterns or `all`, then the user's own.
 
     One that has no meaning in the setting is refused by name, and left out of a pattern.
+    A pattern finds old releases only if it has an @.
     With no choice: those of the default four that have the op, or else all that have it.
     """
     possible = usable(BACKENDS.values(), setting, complex_alpha)
@@ -60,7 +72,8 @@ def choose(
         if name == "all":
             chosen += possible
         elif any(character in name for character in "*?["):
-            found = [backend for backend in possible if fnmatchcase(backend.name, name)]
+            old = usable(OLD_RELEASES.values(), setting, complex_alpha) if "@" in name else []
+            found = [backend for backend in (*possible, *old) if fnmatchcase(backend.name, name)]
             if not found:
                 case = f"{setting.op.name} in {setting.fmt.dtype}"
                 raise InputError(f"no backend that matches {quoted(name)} has {case}.")

@@ -8,7 +8,7 @@ import pytest
 
 import cplxdiag
 from cplxdiag import InputError, emulate
-from cplxdiag.backends.systems import CATALOGUE
+from cplxdiag.backends.registry import BACKENDS
 from cplxdiag.formats.arrays import same_bits
 from tests.support import DATA, cli, sampled_operands, setting_of
 
@@ -71,7 +71,7 @@ def test_mps_fuses_and_flushes_as_its_bitcode_says():
 
 def test_every_backend_says_what_it_stands_for():
     records = {record["name"]: record for record in cli("backends --json").json["backends"]}
-    assert len(records) == len(CATALOGUE)
+    assert len(records) == len(BACKENDS)
     fields = ("system", "architecture", "versions", "source")
     assert [records["go"][key] for key in fields] == [
         "Go",

@@ -6,15 +6,14 @@ import numpy as np
 import pytest
 
 from cplxdiag.backends.backend import Evidence
-from cplxdiag.backends.registry import BACKENDS, choose
+from cplxdiag.backends.registry import BACKENDS, backend_named, choose
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.formats.arrays import same_bits
 from cplxdiag.formats.floats import BINARY64
-from tests.support import DATA, ENGINES, columns, setting_of
+from tests.recorder import store
+from tests.support import ENGINES, columns, setting_of
 
-FILES = sorted(
-    path for path in (DATA / "recordings").rglob("*.npz") if "expressions" not in path.name
-)
+FILES = [path for path in store.shared_files() if "expressions" not in path.name]
 
 # Another build of the C library may differ by this many u, normwise. The most recorded is 5.7.
 LIBRARY_SLACK = 8
@@ -45,43 +44,49 @@ UNEQUAL_ON_IBM = {
 }
 
 
-def recorded(path):
+def setting_in(path):
     op, dtype, *scalar = path.stem.split("-")
-    with np.load(path) as file:
-        arrays = dict(file)
-    operands = columns(arrays.pop("operands"))
-    arrays = {name: values for name, values in arrays.items() if not name.endswith("-packed")}
-    return setting_of(op, dtype, scalar=bool(scalar)), operands, arrays
+    return setting_of(op, dtype, scalar=bool(scalar))
+
+
+def recorded(path):
+    return {name: each for name, each in store.in_file(path).items() if "-packed" not in name}
+
+
+def emulations(path, engine):
+    """Each backend's name, its recording, and what its formula gives on those operands."""
+    setting, recordings = setting_in(path), recorded(path)
+    for rows in {len(recording.operands) for recording in recordings.values()}:
+        names = [name for name in recordings if len(recordings[name].operands) == rows]
+        operands = columns(recordings[names[0]].operands)
+        results = emulated(setting, choose(setting, names), operands, engine)
+        yield from zip(names, map(recordings.get, names), results, strict=True)
 
 
 def files(arithmetic):
-    chosen = [path for path in FILES if recorded(path)[0].op.arithmetic == arithmetic]
-    return pytest.mark.parametrize(
-        "path", chosen, ids=lambda path: f"{path.parent.name}/{path.stem}"
-    )
+    chosen = [path for path in FILES if setting_in(path).op.arithmetic == arithmetic]
+    return pytest.mark.parametrize("path", chosen, ids=str)
 
 
 @pytest.mark.parametrize("engine", ENGINES)
 @files(arithmetic=True)
 def test_arithmetic_matches_bit_for_bit(path, engine):
-    setting, operands, arrays = recorded(path)
-    results = emulated(setting, choose(setting, list(arrays)), operands, engine)
     differing = {
-        name: int((~same_bits(got, arrays[name])).sum())
-        for name, got in zip(arrays, results, strict=True)
+        name: int((~same_bits(got, recording.results)).sum())
+        for name, recording, got in emulations(path, engine)
     }
-    assert differing == dict.fromkeys(arrays, 0)
+    assert differing == dict.fromkeys(recorded(path), 0)
 
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="recorded with glibc")
 @pytest.mark.parametrize("engine", ENGINES)
 @files(arithmetic=False)
 def test_library_calls_match_or_differ_in_their_last_bits(path, engine):
-    setting, operands, arrays = recorded(path)
-    results = emulated(setting, choose(setting, list(arrays)), operands, engine)
-    for (name, wanted), got in zip(arrays.items(), results, strict=True):
+    setting = setting_in(path)
+    for name, recording, got in emulations(path, engine):
+        wanted = recording.results
         unequal = ~same_bits(got, wanted)
-        slack = allowed_gap(setting, name, operands[0][unequal], wanted[unequal])
+        slack = allowed_gap(setting, name, recording.operands[unequal, 0], wanted[unequal])
         with np.errstate(all="ignore"):
             assert np.all(abs(got - wanted)[unequal] <= slack), name
         if RECORDED_LIBRARY:
@@ -89,7 +94,7 @@ def test_library_calls_match_or_differ_in_their_last_bits(path, engine):
 
 
 def is_emulated(setting, name):
-    return BACKENDS[name].evidence_of(setting.op.name) is Evidence.EMULATED
+    return backend_named(name).evidence_of(setting.op.name) is Evidence.EMULATED
 
 
 def most_unequal(setting, name):
@@ -109,9 +114,7 @@ def allowed_gap(setting, name, z, wanted):
 
 
 def test_evidence_claims_a_recording_only_where_there_is_one():
-    have = {
-        (name, setting.op.name) for setting, _, arrays in map(recorded, FILES) for name in arrays
-    }
+    have = {(name, setting_in(path).op.name) for path in FILES for name in recorded(path)}
     for backend in BACKENDS.values():
         for op in backend.formulas:
             twins = [

@@ -16,17 +16,21 @@ def parse_arguments():
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="also write the new recordings under DIR"
     )
+    parser.add_argument("--add", default="", metavar="OPS", help="new ops: a comma list, or all")
+    parser.add_argument("--release", metavar="VERSION", help="make the recordings of NAME@VERSION")
+    parser.add_argument("--backend", metavar="NAME", help="only this one of a source's backends")
     return parser.parse_args()
 
 
-def report(source, backend, out):
+def report(source, backend, arguments):
     """Record one backend, print what changed, and return the exit status."""
+    name = f"{backend}@{arguments.release}" if arguments.release else backend
     try:
-        version, recorded = sources.record(source, backend)
+        version, recorded = sources.record(source, backend, name, arguments.add.split(","))
     except (ImportError, OSError, CalledProcessError) as error:
-        print(f"{backend}: cannot record here: {error}", file=sys.stderr)
+        print(f"{name}: cannot record here: {error}", file=sys.stderr)
         return 2
-    print(f"{backend} ({version})")
+    print(f"{name} ({version})")
     rows = differing = 0
     for recording, results in recorded:
         if recording.results is None:
@@ -34,8 +38,8 @@ def report(source, backend, out):
             print(f"  {recording.path}: all {count} rows are new")
         elif count := store.differing_rows(recording.results, results).sum():
             print(f"  {recording.path}: {count} of {results.size} rows differ")
-        if out:
-            store.save(out, recording.path, backend, results)
+        if arguments.out:
+            store.save(arguments.out, recording.path, name, results)
         rows += results.size
         differing += count
     print(f"  {differing} of {rows} rows differ in {len(recorded)} files", flush=True)
@@ -45,9 +49,10 @@ def report(source, backend, out):
 def main():
     arguments = parse_arguments()
     return max(
-        report(source, backend, arguments.out)
+        report(source, backend, arguments)
         for source in arguments.sources
         for backend in sources.SOURCES[source].backends
+        if arguments.backend in (None, backend)
     )
 
 

@@ -50,27 +50,30 @@ ENVIRONMENTS = {
 }
 
 
-def record(source, backend):
-    """Return the source's version, and each of the backend's recordings with its new results."""
+def record(source, backend, name, new_ops):
+    """Return the source's version, and each of the backend's recordings with its new results.
+
+    `name` is that of the recordings: the backend's, or NAME@VERSION.
+    """
     # NumPy and PyTorch choose their kernels once, so each backend needs a fresh process.
     spawn = multiprocessing.get_context("spawn")
     with (
         mock.patch.dict(os.environ, ENVIRONMENTS.get(backend, {})),
         ProcessPoolExecutor(1, mp_context=spawn) as pool,
     ):
-        return pool.submit(_record_here, source, backend).result()
+        return pool.submit(_record_here, source, backend, name, new_ops).result()
 
 
-def _record_here(source, backend):
+def _record_here(source, backend, name, new_ops):
     module = importlib.import_module(f".{SOURCES[source].module}", __package__)
     version = module.version(backend)
     recorded = []
     with tempfile.TemporaryDirectory() as build_directory:
-        for recording in store.load(backend):
+        for recording in store.load(name, new_ops):
             try:
                 results = module.record(backend, recording, Path(build_directory))
             except NotImplementedError as error:
-                # PyTorch lacks some ops in complex32. Losing one that was recorded is an error.
+                # Systems lack some ops. Losing one that was recorded is an error.
                 if recording.results is not None:
                     raise
                 print(f"{backend}: skipped {recording.path}: {error}", file=sys.stderr)

@@ -1,6 +1,7 @@
 """The catalogue, for programs."""
 
 from cplxdiag.backends.backend import EXPRESSIONS
+from cplxdiag.backends.registry import releases_of
 from cplxdiag.diagnose.description import Catalogue, Description
 from cplxdiag.report.json.values import SCHEMA, Json
 
@@ -17,6 +18,7 @@ def description_json(description: Description) -> Json:
         "system": backend.system,
         "architecture": backend.architecture,
         "versions": list(backend.versions),
+        "releases": {entry.name: list(entry.versions) for entry in releases_of(backend.name)},
         "assumption": backend.assumption,
         "ops": list(backend.formulas),
         "expressions": backend.evidence_of(EXPRESSIONS) if backend.operators else None,
