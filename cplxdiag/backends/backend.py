@@ -13,11 +13,14 @@ EXPRESSIONS = "expressions"
 
 
 class Role(StrEnum):
+    """Of two formulas that give an observed value, the earlier role is the likelier cause."""
+
     SHIPPED = "shipped kernel"
     REFERENCE = "test reference"
     PROPOSAL = "proposal"
     DEFINITION = "our definition"
     YOURS = "yours"
+    TEXTBOOK = "textbook formula"
 
 
 class Evidence(StrEnum):

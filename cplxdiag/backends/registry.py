@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
-from cplxdiag.backends.backend import Backend
+from cplxdiag.backends.backend import Backend, Role
 from cplxdiag.backends.models import Model, obstacle, trace
 from cplxdiag.backends.releases import bare_name, release_named, version_key
 from cplxdiag.backends.systems import CATALOGUE
@@ -49,6 +49,18 @@ def usable(backends: Iterable[Backend], setting: Setting, complex_alpha: bool) -
     return [backend for backend in fitting if not (backend.real_alpha_only and complex_alpha)]
 
 
+def _defaults(setting: Setting, possible: Sequence[Backend]) -> list[Backend]:
+    """The default four if they all have the op, and else the kernels that ship."""
+    by_name = {backend.name: backend for backend in possible}
+    if setting.op.is_expression:
+        chosen = [by_name[name] for name in _EXPRESSION_NAMES if name in by_name]
+    elif by_name.keys() >= {*DEFAULT_NAMES}:
+        chosen = [by_name[name] for name in DEFAULT_NAMES]
+    else:
+        chosen = [each for each in possible if each.role_of(setting.op.name) is Role.SHIPPED]
+    return chosen or [*possible]
+
+
 def choose(
     setting: Setting,
     choices: Sequence[str] = (),
@@ -59,15 +71,11 @@ def choose(
 
     One that has no meaning in the setting is refused by name, and left out of a pattern.
     A pattern finds old releases only if it has an @.
-    With no choice: those of the default four that have the op, or else all that have it.
     """
     possible = usable(BACKENDS.values(), setting, complex_alpha)
     if not (own or possible):
         raise InputError(obstacle(BACKENDS[DEFAULT_NAMES[0]], setting))
-    chosen = []
-    if not choices:
-        defaults = _EXPRESSION_NAMES if setting.op.is_expression else DEFAULT_NAMES
-        chosen = usable(map(backend_named, defaults), setting, complex_alpha) or possible
+    chosen = [] if choices else _defaults(setting, possible)
     for name in split_names(choices):
         if name == "all":
             chosen += possible
