@@ -83,11 +83,6 @@ def trace(backend: Backend, setting: Setting) -> Model:
     return Model(backend, contracted(backend.name, formula(*operands).nodes))
 
 
-def notes_on(backend: Backend, setting: Setting, case: Sequence[complex] = ()) -> list[str]:
-    graph = () if obstacle(backend, setting) else trace(backend, setting).graph
-    return Model(backend, graph).notes(setting, case)
-
-
 def _formula(backend: Backend, setting: Setting) -> Formula:
     if setting.op.name in backend.formulas:
         return backend.formulas[setting.op.name]

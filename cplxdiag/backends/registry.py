@@ -28,6 +28,11 @@ def releases_of(name: str) -> list[Backend]:
     return sorted(entries, key=lambda backend: [*map(version_key, backend.versions)])
 
 
+def older_releases(backend: Backend) -> list[Backend]:
+    """Oldest first. Only a backend of the catalogue, in its newest release, has any."""
+    return releases_of(backend.name)[:-1] if backend is BACKENDS.get(backend.name) else []
+
+
 def backend_named(name: str, own: Sequence[Backend] = ()) -> Backend:
     known = _BY_NAME | {backend.name: backend for backend in own}
     if name in known:

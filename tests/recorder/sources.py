@@ -35,6 +35,7 @@ SOURCES = {
     "torch": Source(
         "torch_cpu", ["torch-scalar", "torch-avx2", "torch-avx2-tail", "torch-avx2-packed"]
     ),
+    "arm64": Source("torch_cpu", ["torch-arm64", "torch-arm64-tail"]),
     "zarch": Source("torch_cross", ["torch-zarch", "torch-zarch-packed"]),
     "vsx": Source("torch_cross", ["torch-vsx", "torch-vsx-fused"]),
     "cuda": Source("torch_cuda", ["torch-cuda"]),
@@ -55,10 +56,12 @@ def record(source, backend, name, new_ops):
 
     `name` is that of the recordings: the backend's, or NAME@VERSION.
     """
-    # NumPy and PyTorch choose their kernels once, so each backend needs a fresh process.
+    if backend not in ENVIRONMENTS:
+        return _record_here(source, backend, name, new_ops)
+    # NumPy and PyTorch read their environment once, so the backend needs a fresh process.
     spawn = multiprocessing.get_context("spawn")
     with (
-        mock.patch.dict(os.environ, ENVIRONMENTS.get(backend, {})),
+        mock.patch.dict(os.environ, ENVIRONMENTS[backend]),
         ProcessPoolExecutor(1, mp_context=spawn) as pool,
     ):
         return pool.submit(_record_here, source, backend, name, new_ops).result()

@@ -4,6 +4,8 @@ A shared file has the operands of one op and dtype, and some backends' results f
 other results are in the backend's own file, for a sample of those rows.
 """
 
+from __future__ import annotations  # old releases of PyTorch need an old Python
+
 import functools
 from dataclasses import dataclass
 from pathlib import Path

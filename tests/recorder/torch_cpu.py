@@ -1,6 +1,8 @@
 """The installed PyTorch's CPU kernels."""
 
 import os
+import platform
+import re
 
 import numpy as np
 import torch
@@ -13,8 +15,12 @@ COPIES = 33
 
 
 def version(backend):
-    capability = torch.backends.cpu.get_cpu_capability()
-    if capability.lower() != os.environ["ATEN_CPU_CAPABILITY"]:
+    machine = "aarch64" if "arm64" in backend else "x86_64"
+    if (platform.system(), platform.machine()) != ("Linux", machine):
+        raise OSError(f"this is not Linux on {machine}")
+    capability = re.search(r"CPU capability usage: (.*)", torch.__config__.show())[1]
+    capability = capability.replace("NO AVX", "DEFAULT")
+    if capability.lower() != os.environ.get("ATEN_CPU_CAPABILITY", "default"):
         raise OSError(f"PyTorch chose its {capability} kernels")
     return f"PyTorch {torch.__version__}, {capability}"
 

@@ -4,7 +4,15 @@ import torch
 
 
 def call(op, *operands):
+    if not hasattr(torch, op):
+        raise NotImplementedError(f"PyTorch has no {op}")
+    keywords = {}
     if op in ("add", "sub"):
-        x, y, alpha = operands
-        return getattr(torch, op)(x, y, alpha=alpha)
-    return getattr(torch, op)(*operands)
+        *operands, keywords["alpha"] = operands
+    try:
+        return getattr(torch, op)(*operands, **keywords)
+    except RuntimeError as error:
+        # Older releases have no exception of its own for a dtype that an op lacks.
+        if "not implemented for" in str(error):
+            raise NotImplementedError(error) from None
+        raise
