@@ -17,8 +17,9 @@ def own_rows(
     target: str | None,
     cflags: str | None,
     taken: set[str],
+    contracts: bool = True,
 ) -> list[Backend]:
-    """No formula's row has a name that is taken."""
+    """No formula's row has a name that is taken. `contracts` lets a compiler fuse products."""
     if target and not any(map(language_of, formulas)):
         raise InputError(
             "--target is for a --formula in C, C++, CUDA, Metal or LLVM IR, and none is given."
@@ -33,7 +34,7 @@ def own_rows(
         if isinstance(given, str) and language_of(given):
             from cplxdiag.kernels.source.formula import kernel_formula
 
-            row = kernel_formula(given, setting.op, target, cflags)
+            row = kernel_formula(given, setting, target, cflags, contracts)
         else:
             row = own_formula(given, setting.op)
         while row.name in taken | {other.name for other in rows}:

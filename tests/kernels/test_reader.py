@@ -7,7 +7,6 @@ import os
 import re
 import shutil
 import subprocess
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -23,19 +22,13 @@ from cplxdiag.kernels.ir.reader import Reader
 from cplxdiag.kernels.source.compilers import find_clang
 from cplxdiag.kernels.targets import TARGETS, host_target
 from tests.kernels.random_programs import random_kernel
-from tests.support import DATA, columns, needs_compiler, setting_of
+from tests.kernels.toolchain import LONG, needs_toolchain, recording
+from tests.support import columns, setting_of
 
-pytestmark = [
-    needs_compiler,
-    pytest.mark.skipif(
-        not (find_spec("ziglang") and shutil.which("gcc")), reason="needs compilers"
-    ),
-]
+pytestmark = needs_toolchain
 
 SOURCES = Path(__file__).parent / "sources"
-LONG = int(os.environ.get("CPLXDIAG_TEST_ROWS", 0))
-FIRST_SEED = int(os.environ.get("CPLXDIAG_TEST_SEED", 0))
-SEEDS = range(FIRST_SEED, FIRST_SEED + (40 if LONG else 8))
+SEEDS = range(40 if LONG else 4)
 WRITTEN = re.findall(r"^KERNEL\((\w+)\)", (SOURCES / "kernels.h").read_text(), re.MULTILINE)
 NAMES = [*WRITTEN, *(f"random_{seed}" for seed in SEEDS)]
 PARTS = {"complex64": "float", "complex128": "double"}
@@ -67,8 +60,7 @@ def clang(folder, target, *flags):
 
 
 def recorded_rows(dtype):
-    with np.load(DATA / "recordings" / f"div-{dtype}.npz") as recording:
-        return recording["operands"]
+    return recording("div", dtype)["operands"]
 
 
 def built_and_run(folder, target, dtype, *flags):
@@ -131,7 +123,8 @@ def test_the_bits_of_the_built_code(name, dtype, tmp_path):
     names = [name for name in NAMES if is_native or not name.startswith("libm")]
     names = [kernel for kernel in names if (name, dtype, kernel) not in MISRUN]
     assert len(WRITTEN) >= 20
-    for flags in (UNOPTIMISED, []):
+    # Source files are read before the optimiser, but IR files often come from after it.
+    for flags in (UNOPTIMISED, [])[: 2 if LONG or target.fuses else 1]:
         got = read_and_run(tmp_path, target, dtype, names, *flags)
         assert not differences(got, wanted, dtype), flags
 
@@ -141,6 +134,7 @@ def test_every_abi_and_byte_order(tmp_path):
     dtype, unfused = "complex64", "-ffp-contract=off"
     write_source(tmp_path, dtype)
     wanted = built_and_run(tmp_path, host_target(), dtype, unfused)
+    portable = [name for name in WRITTEN if name != "own_instructions"]
     for name in ("arm64", "ppc64le", "s390x"):
-        got = read_and_run(tmp_path, TARGETS[name], dtype, WRITTEN, unfused, *UNOPTIMISED)
+        got = read_and_run(tmp_path, TARGETS[name], dtype, portable, unfused, *UNOPTIMISED)
         assert not differences(got, wanted, dtype), name

@@ -19,6 +19,10 @@ class Unreadable(Exception):
     place = ""
 
 
+class WrongSignature(Exception):
+    """The function does not take these operands, or does not return a number of their format."""
+
+
 @dataclass(frozen=True)
 class Bits:
     width: int

@@ -185,7 +185,7 @@ _COMPLEX_FUNCTIONS: dict[str, _ComplexFunction] = {
     "conj": Complex.conj,
     "cproj": _project,
 }
-_RUNTIME = {
+RUNTIME_FUNCTIONS = {
     f"__{name}{letter}c3": (function, width)
     for name, function in (("div", _runtime_divide), ("mul", _runtime_multiply))
     for letter, width in (("s", 32), ("d", 64))
@@ -200,8 +200,8 @@ def _call_on_complex(function: _ComplexFunction, width: int, op: Operation) -> B
 
 
 def library_function(name: str) -> Handler | None:
-    if name in _RUNTIME:
-        function, width = _RUNTIME[name]
+    if name in RUNTIME_FUNCTIONS:
+        function, width = RUNTIME_FUNCTIONS[name]
         return lambda op: _call_on_complex(partial(function, op), width, op)
     for stem, width in ((name, 64), (name.removesuffix("f"), 32)):
         if stem in _COMPLEX_FUNCTIONS:

@@ -11,6 +11,7 @@ from cplxdiag.kernels.ir.bits import (
     Pointer,
     Undefined,
     Unreadable,
+    WrongSignature,
     pieces_of,
 )
 from cplxdiag.kernels.ir.layout import Sort, Type
@@ -19,10 +20,6 @@ from cplxdiag.kernels.ir.reader import Reader
 from cplxdiag.kernels.ir.views import WIDTHS, as_real
 
 _CONSTRUCTORS = "@llvm.global_ctors"
-
-
-class WrongSignature(Exception):
-    """The function does not take these operands, or does not return a number of their format."""
 
 
 def read_function(reader: Reader, name: str, operands: Sequence[Complex]) -> Complex:
@@ -41,7 +38,7 @@ def read_function(reader: Reader, name: str, operands: Sequence[Complex]) -> Com
 
 
 def _globals(reader: Reader) -> dict[str, Bits]:
-    return {base: value for base, value in reader.state.memory.items() if base.startswith("@")}
+    return {base: value for base, value in reader.objects.items() if base.startswith("@")}
 
 
 def _is_constant(content: Bits) -> bool:
@@ -60,7 +57,7 @@ def _construct_globals(reader: Reader) -> None:
                 reader.call(piece.base, [])
     except Unreadable as error:
         module.forget_variables(str(error))
-        reader.state.memory.clear()
+        reader.objects.clear()
 
 
 def _apply(reader: Reader, name: str, operands: Sequence[Complex]) -> Complex:
@@ -73,8 +70,7 @@ def _apply(reader: Reader, name: str, operands: Sequence[Complex]) -> Complex:
         pointee = parameter.attributes.get("sret")
         is_pointer = parameter.type.sort is Sort.POINTER
         if is_pointer and not output and (pointee or not (parts or function.result.width)):
-            output = reader.allocate(Undefined(pointee.width if pointee else 2 * width))
-            reader.object_types[output.base] = pointee or layout.array(2, Type(Sort.FLOAT, width))
+            output = reader.add_buffer(Undefined(pointee.width if pointee else 2 * width))
             arguments.append(output)
             continue
         type = parameter.attributes.get("byval") or parameter.type
@@ -82,12 +78,12 @@ def _apply(reader: Reader, name: str, operands: Sequence[Complex]) -> Complex:
         if count > len(parts) or (len(parts) % 2 and count > 1):
             raise WrongSignature
         value, parts = layout.from_lanes(parts[:count]), parts[count:]
-        arguments.append(reader.allocate(value) if is_pointer else value)
+        arguments.append(reader.add_buffer(value) if is_pointer else value)
     if parts:
         raise WrongSignature
     _check_result(function, width, output is not None)
     returned = reader.call(name, arguments)
-    return _complex(layout.lanes(reader.state.memory[output.base] if output else returned, width))
+    return _complex(layout.lanes(reader.objects[output.base] if output else returned, width))
 
 
 def _count_of_parts(type: Type, width: int) -> int:
@@ -108,10 +104,7 @@ def _check_result(function: Function, width: int, is_in_memory: bool) -> None:
 
 def _complex(parts: Sequence[Bits]) -> Complex:
     if any(isinstance(part, Undefined) for part in parts):
-        raise Unreadable(
-            "a part of its result is never set, or comes from a variable that is not. "
-            "If it is written for another dtype, give --dtype"
-        )
+        raise Unreadable("a part of its result is never set, or comes from a variable that is not")
     reals = [
         step(name, part.real, part.place)
         if isinstance(part, Float) and part.place

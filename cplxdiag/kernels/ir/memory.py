@@ -12,6 +12,7 @@ from cplxdiag.kernels.ir.bits import (
     Pointer,
     Undefined,
     Unreadable,
+    WrongSignature,
     const,
     constant_count,
     extract,
@@ -23,6 +24,8 @@ from cplxdiag.kernels.ir.module import Module
 from cplxdiag.kernels.ir.views import FORMATS, as_bit, as_int, float_of, kind_for, word
 
 MOST_BYTES = 1 << 20
+# How the names of the objects that hold operands and results start.
+ARGUMENT = "argument"
 # How many places an index that depends on the operands may choose among.
 _MOST_PLACES = 4096
 # Up to this many entries, selections are faster than a gather.
@@ -98,11 +101,10 @@ def _possible_offsets(pointer: Pointer, content: Bits, size: int, alignment: int
         offsets = range(offset, offset + (0 <= offset <= last))
     else:
         offsets = range(0, last + 1, min(alignment, size & -size))
+    if not offsets and pointer.base.startswith(ARGUMENT):
+        raise WrongSignature
     if not offsets:
-        raise Unreadable(
-            "it reaches past the end of an array or an operand. "
-            "If it is written for another dtype, give --dtype"
-        )
+        raise Unreadable("it reaches past the end of an array")
     if len(offsets) > _MOST_PLACES:
         raise Unreadable(f"it indexes an array of more than {_MOST_PLACES:,} elements")
     return offsets

@@ -167,4 +167,5 @@ def plain_name(symbol: str) -> str:
         end = length.end() + int(length[1])
         parts.append(rest[length.end() : end])
         rest = rest[end:] if name.startswith("_ZN") else ""
-    return "::".join(parts) or name
+    is_rust_hash = bool(parts and re.fullmatch(r"h[0-9a-f]{16}", parts[-1]))
+    return "::".join(parts[: len(parts) - is_rust_hash]) or name

@@ -1,11 +1,47 @@
 """Steps take the names of the source's variables."""
 
-from cplxdiag.graph.functions import step
-from cplxdiag.kernels.ir.bits import Bits, Choice, Float, Joined, join, pieces_of, select
+import re
+
+from cplxdiag.graph.functions import step, where
+from cplxdiag.kernels.ir.bits import Bits, Choice, Float, Joined, Pointer, join, pieces_of, select
 from cplxdiag.kernels.ir.layout import Layout, Sort, Type
+from cplxdiag.kernels.ir.memory import start_of
+from cplxdiag.kernels.ir.module import Module
+from cplxdiag.kernels.ir.paths import State
+from cplxdiag.kernels.ir.syntax import NAME
+from cplxdiag.kernels.ir.views import as_real, is_float
+
+_DEBUG_RECORD = re.compile(rf"#dbg_(declare|value)\((.*) (%{NAME}), (!\d+), !DIExpression\(\)")
 
 
-def named(content: Bits, name: str, type: Type, layout: Layout) -> Bits:
+class Variables:
+    """Which objects are variables of the source."""
+
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._names: dict[str, str] = {}
+        self.types: dict[str, Type] = {}
+
+    def declare(self, line: str, state: State) -> None:
+        """A debug record ties a variable to an object or, in optimised code, to a register."""
+        record = _DEBUG_RECORD.match(line)
+        if not (record and record[3] in state.registers):
+            return
+        name, value = self._module.variable_name(record[4]), state.registers[record[3]]
+        if name and record[1] == "value":
+            type = self._module.parser(record[2]).type()
+            state.registers[record[3]] = _named(value, name, type, self._module.layout)
+        elif name and isinstance(value, Pointer) and value == start_of(value.base):
+            self._names[value.base] = name
+
+    def name_content(self, address: Bits, state: State) -> None:
+        base = address.base if isinstance(address, Pointer) else ""
+        if base in self._names and base in self.types and base in state.memory:
+            name, type = self._names[base], self.types[base]
+            state.memory[base] = _named(state.memory[base], name, type, self._module.layout)
+
+
+def _named(content: Bits, name: str, type: Type, layout: Layout) -> Bits:
     """A variable's content, with a step for each float in it that was just computed."""
     if isinstance(content, Joined):
         return join(
@@ -18,16 +54,17 @@ def named(content: Bits, name: str, type: Type, layout: Layout) -> Bits:
 def _stepped(value: Bits, name: str) -> Bits:
     if isinstance(value, Float) and value.place:
         return Float(value.width, step(name, value.real, value.place))
-    if isinstance(value, Choice) and any(map(_is_fresh, (value.then, value.otherwise))):
-        arms = (
-            _stepped(arm, name) if _is_fresh(arm) else arm for arm in (value.then, value.otherwise)
-        )
-        return select(value.flag, *arms)
-    return value
-
-
-def _is_fresh(value: Bits) -> bool:
-    return isinstance(value, Float) and bool(value.place)
+    if not isinstance(value, Choice):
+        return value
+    arms = value.then, value.otherwise
+    places = {arm.place for arm in arms if isinstance(arm, Float) and arm.place}
+    if len(places) == 1 and all(map(is_float, arms)):  # as from `c < 0 ? -c : c`
+        (place,) = places
+        chosen = where(value.flag.condition, as_real(arms[0], place), as_real(arms[1], place))
+        return Float(value.width, step(name, chosen, place))
+    if not places:
+        return value
+    return select(value.flag, *(_stepped(a, name) if isinstance(a, Float) else a for a in arms))
 
 
 def _suffix(low: int, width: int, type: Type, layout: Layout) -> str:

@@ -23,6 +23,7 @@ from cplxdiag.kernels.ir.bits import (
     Undefined,
     Unreadable,
     Word,
+    WrongSignature,
     assuming,
     const,
     extract,
@@ -87,10 +88,7 @@ def _reassembled(value: Bits, here: str) -> Real | None:
     pieces = [piece for _, piece in pieces_of(value)]
     sources = [piece.source if isinstance(piece, Piece) else piece for piece in pieces]
     if all(isinstance(s, Float) and s.is_operand and s.width != value.width for s in sources):
-        raise Unreadable(
-            f"it reads its operands as {FORMATS[value.width].dtype}. "
-            f"Give --dtype {FORMATS[value.width].dtype}"
-        )
+        raise WrongSignature
     magnitude, sign = extract(value, 0, value.width - 1), extract(value, value.width - 1, 1)
     if isinstance(magnitude, Const):
         return _with_sign(as_real(Const(value.width, magnitude.number)), sign)

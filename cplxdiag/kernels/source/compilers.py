@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cplxdiag.errors import InputError
+from cplxdiag.kernels.ir.bits import WrongSignature
 from cplxdiag.kernels.source.files import Kernel, words_of
 from cplxdiag.kernels.source.wrappers import NO_MATCH, Wrapper
 from cplxdiag.kernels.targets import Architecture, Target
@@ -19,10 +20,6 @@ INSTALL = "pip install 'cplxdiag[kernels]'"
 _MOST_LINES = 24
 _NOISE = re.compile(r"In file included from (<built-in>|<command.line>)|.*argument unused during")
 _UNDECLARED = re.compile(r"no member named|undeclared|has not been declared|is not a member of")
-
-
-class NoCallFits(Exception):
-    """The source compiles, but the function does not take the operands."""
 
 
 class Clang(NamedTuple):
@@ -128,6 +125,6 @@ def _failure(kernel: Kernel, messages: Sequence[str]) -> Exception:
     telling = [messages[0]] if NO_MATCH not in messages[0] else []
     telling += [text for text in messages[1:] if not all(map(_is_ours, _errors(text)[:1]))]
     if not telling:
-        return NoCallFits()
+        return WrongSignature()
     lines = [line for line in telling[0].splitlines() if not _NOISE.match(line)]
     return InputError("\n".join([f"{kernel.path} does not compile:", *lines[:_MOST_LINES]]))

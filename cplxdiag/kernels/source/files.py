@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,9 @@ class Language(Enum):
     BUILT = (".so", ".dylib", ".dll")
 
 
+# What --emit writes above complex32 code in a language that has no binary16.
+HALVES_IN_FLOATS = "A float holds each binary16 value."
+
 _LANGUAGES = {ending: language for language in Language for ending in language.value}
 # A function may be in a namespace, and have template arguments.
 _SPEC = re.compile(rf"(.+?({'|'.join(map(re.escape, _LANGUAGES))}))(?::(.*))?", re.DOTALL)
@@ -35,6 +39,11 @@ class Kernel(NamedTuple):
     def row_name(self) -> str:
         """Without namespaces and template arguments, since rows are named in comma lists."""
         return re.sub(r"<.*>", "", self.function).rpartition("::")[2].replace(",", "_")
+
+    def holds_halves_in_floats(self) -> bool:
+        with suppress(OSError):  # the compiler will say what is wrong
+            return HALVES_IN_FLOATS.encode() in self.path.read_bytes()
+        return False
 
 
 def language_of(given: object) -> Language | None:

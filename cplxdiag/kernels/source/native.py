@@ -10,8 +10,9 @@ import numpy as np
 from cplxdiag.errors import InputError
 from cplxdiag.formats.arrays import Array, joined
 from cplxdiag.formats.floats import BINARY16, BINARY64
+from cplxdiag.kernels.ir.bits import WrongSignature
 from cplxdiag.kernels.libraries import Function
-from cplxdiag.kernels.source.compilers import NoCallFits, compile_first, find_host_compiler
+from cplxdiag.kernels.source.compilers import compile_first, find_host_compiler
 from cplxdiag.kernels.source.files import Kernel, Language, kernel_named, words_of
 from cplxdiag.kernels.source.wrappers import LOOP, Wrapper, wrappers, wrong_signature
 from cplxdiag.ops.setting import Setting
@@ -59,8 +60,8 @@ def _from_source(
 
         try:
             compile_first(kernel, wrappers(kernel, fmt, count, to_run=True), Path(name), command)
-        except NoCallFits:
-            raise wrong_signature(kernel, fmt, setting.op) from None
+        except WrongSignature:
+            raise wrong_signature(kernel, fmt, setting) from None
         # As a PyDLL's would, the call keeps the GIL: the code need not be safe for threads.
         signature = ctypes.PYFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
         loop = signature((LOOP, _opened(built, kernel)))

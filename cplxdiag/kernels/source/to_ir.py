@@ -8,7 +8,9 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from cplxdiag.errors import InputError
 from cplxdiag.formats.floats import Format
 from cplxdiag.kernels.ir.module import canonical_text
 from cplxdiag.kernels.source.cache import Entry
@@ -19,6 +21,8 @@ from cplxdiag.kernels.targets import Target
 
 _FLAGS = ["-O2", "-DNDEBUG", "-w", "-fno-threadsafe-statics"]
 _LAST_FLAGS = ["-g", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"]
+# This halves the time of <complex>, but code may count on the headers that it leaves out.
+_LEAN_LIBRARY = "-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES"
 _PATH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SDKROOT")
 _SEARCH_FLAG = re.compile(r"-I|-isystem|-iquote|-idirafter")
 
@@ -43,7 +47,12 @@ def compiled_ir(
         p for each in search_paths for p in each.split(os.pathsep) if p
     ]
     entry = Entry(recipe, [str(kernel.path.parent), *folders])
-    return entry.read() or _compile(clang, kernel, attempts, target, cflags, entry)
+    if ir := entry.read():
+        return ir
+    try:
+        return _compile(clang, kernel, attempts, target, [_LEAN_LIBRARY, *cflags], entry)
+    except InputError:
+        return _compile(clang, kernel, attempts, target, cflags, entry)
 
 
 def _search_folders(cflags: Sequence[str]) -> list[str]:
@@ -62,8 +71,6 @@ def _compile(
     cflags: Sequence[str],
     entry: Entry,
 ) -> str:
-    from tempfile import TemporaryDirectory
-
     with TemporaryDirectory(prefix="cplxdiag-") as name:
         folder = Path(name)
         started_ns = folder.stat().st_mtime_ns  # by the clock that stamps files

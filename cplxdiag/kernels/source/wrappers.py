@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cplxdiag.errors import InputError
 from cplxdiag.formats.floats import BINARY16, BINARY32, BINARY64, Format
 from cplxdiag.kernels.source.files import Kernel, Language
-from cplxdiag.ops.definition import Op
+from cplxdiag.ops.setting import Setting
 
 INCLUDE = Path(__file__).parent / "include"
 ENTRY, LOOP = "cplxdiag_entry", "cplxdiag_loop"
@@ -51,12 +51,12 @@ def wrappers(kernel: Kernel, fmt: Format, operands: int, to_run: bool = False) -
     return [_with_loop(wrapper, fmt, operands) for wrapper in chosen] if to_run else chosen
 
 
-def wrong_signature(kernel: Kernel, fmt: Format, op: Op) -> InputError:
+def wrong_signature(kernel: Kernel, fmt: Format, setting: Setting) -> InputError:
+    op, chooser = setting.op, "The dtype is" if fmt is setting.fmt else "--opmath computes in"
     return InputError(
         f"{kernel.function} in {kernel.path} must take the operands of {op.name} "
         f"({', '.join(op.operands)}), each as two {fmt.name.lower()} parts, and return such a pair "
-        f"or one real. The dtype is {fmt.dtype}: for another, give --dtype. "
-        "For another op, give --op."
+        f"or one real. {chooser} {fmt.dtype}: for another, give --dtype. For another op, give --op."
     )
 
 

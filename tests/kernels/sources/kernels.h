@@ -222,3 +222,45 @@ KERNEL(libm_polar) {
 KERNEL(libm_others) {
   return {log1p(x.re) + tanh(x.im) * expm1(y.re), pow(fabs(y.im), x.re) - pow(x.im, T(2))};
 }
+
+// The instructions that only one kind of processor has. Elsewhere these are plain kernels.
+#if defined(__AVX2__)
+#include <immintrin.h>
+#define AVX(T, Vector, ps)                                                                    \
+  inline Vector mixed(Vector a, Vector b) {                                                   \
+    Vector c = _mm256_addsub_##ps(_mm256_hadd_##ps(a, b), _mm256_hsub_##ps(b, a));            \
+    Vector d = _mm256_fmaddsub_##ps(_mm256_max_##ps(a, b), _mm256_min_##ps(b, c), a);         \
+    Vector mask = _mm256_cmp_##ps(a, d, _CMP_NLT_UQ), e = _mm256_floor_##ps(c);               \
+    Vector f = _mm256_permutevar_##ps(d, _mm256_setr_epi32(3, 1, 0, 2, 2, 0, 1, 3));          \
+    Vector g = _mm256_or_##ps(_mm256_and_##ps(mask, e), _mm256_andnot_##ps(mask, f));         \
+    return _mm256_blendv_##ps(g, _mm256_xor_##ps(b, _mm256_set1_##ps(-0.0)),                  \
+                              _mm256_cmp_##ps(c, b, _CMP_GT_OQ)) + T(_mm256_movemask_##ps(mask)); \
+  }
+AVX(float, __m256, ps)
+AVX(double, __m256d, pd)
+#define VECTOR_BYTES 32
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define NEON(Vector, f)                                                                       \
+  inline Vector mixed(Vector a, Vector b) {                                                   \
+    Vector c = vpaddq_##f(a, b), d = vabdq_##f(vmaxq_##f(a, c), vminnmq_##f(b, c));           \
+    return vbslq_##f(vcgtq_##f(a, d), vmaxnmq_##f(d, b), vminq_##f(vextq_##f(a, b, 1), c));   \
+  }
+NEON(float32x4_t, f32)
+NEON(float64x2_t, f64)
+#define VECTOR_BYTES 16
+#else
+template <typename Vector> Vector mixed(Vector a, Vector b) { return a * b; }
+#define VECTOR_BYTES 16
+#endif
+
+KERNEL(own_instructions) {
+  typedef T Vector __attribute__((vector_size(VECTOR_BYTES)));
+  constexpr int lanes = VECTOR_BYTES / sizeof(T);
+  T parts[] = {x.re, y.im, x.im * 3, y.re * 5, y.re, x.im, y.im * 7, x.re * 9, x.re + y.re};
+  Vector a, b;
+  memcpy(&a, parts, sizeof a);
+  memcpy(&b, parts + 1, sizeof b);
+  Vector c = mixed(a, b);
+  return {c[bits(x.re) >> 18 & (lanes - 1)], c[bits(y.re) >> 18 & (lanes - 1)]};
+}

@@ -14,7 +14,7 @@ using ushort = unsigned short;
 using uint = unsigned;
 using ulong = unsigned long;
 
-constexpr half operator""h(long double value) { return value; }
+consteval half operator""h(long double value) { return value; }
 
 template <typename To, typename From>
 constexpr To as_type(From value) { return __builtin_bit_cast(To, value); }
