@@ -11,7 +11,7 @@ from cplxdiag.ops.definition import Op
 from cplxdiag.ops.expression import PARTS, PRODUCTS, Expression, Operator
 from cplxdiag.ops.landmarks import Circle, Landmarks
 from cplxdiag.ops.parser import parse
-from cplxdiag.ops.rational import degree, degrees
+from cplxdiag.ops.rational import degrees, largest
 from cplxdiag.ops.scale import scale_of
 
 # The exact result can have 2,100 bits for each degree. This leaves room for z**-1024 + w**-1024.
@@ -67,7 +67,7 @@ def _op(name: str, text: str, meaning: str = "", **fields: Any) -> Arithmetic:
 def expression_op(text: str) -> Arithmetic:
     """A user's expression as an op."""
     tree = parse(text)
-    if degree(tree) > MAX_DEGREE:
+    if largest(tree).degree > MAX_DEGREE:
         raise InputError(
             f"the expression {quoted(text)} is too large for an exact reference: "
             f"over one real denominator, its degree is above {MAX_DEGREE}."

@@ -74,6 +74,11 @@ class Quotient(Generic[R]):
         self.divisors: list[Pair[R]] = []
         self.numerator, self.denominator = self._over_real(*tree.fold(self._fraction))
 
+    @property
+    def polynomials(self) -> list[R]:
+        parts = [part for z in (self.numerator, *self.divisors) for part in z.parts]
+        return parts if self.denominator is None else [*parts, self.denominator]
+
     def _fraction(
         self, node: Expression, args: list[tuple[Pair[R] | None, Pair[R] | None]]
     ) -> tuple[Pair[R] | None, Pair[R] | None]:
@@ -166,11 +171,9 @@ def degrees(tree: Expression, unknown: str | None = None) -> Quotient[Degree]:
 
 
 @lru_cache
-def degree(tree: Expression) -> int:
-    """The highest of any polynomial on the way. A power of 0 or an imag() can drop one."""
+def largest(tree: Expression) -> Degree:
+    """Bounds every polynomial on the way, including those that a power of 0 or imag() drops."""
     dropping = (node for node in tree.walk() if node.operator in (Operator.POWER, Operator.IMAG))
     values = [degrees(tree), *(degrees(node.args[0]) for node in dropping)]
-    parts = [
-        part for value in values for z in (value.numerator, *value.divisors) for part in z.parts
-    ]
-    return max(part.degree for part in (*parts, *(value.denominator for value in values)) if part)
+    polynomials = [polynomial for value in values for polynomial in value.polynomials]
+    return Degree(max(p.degree for p in polynomials), max(p.terms for p in polynomials))

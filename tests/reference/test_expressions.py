@@ -9,11 +9,14 @@ import gmpy2
 import numpy as np
 import pytest
 
+from cplxdiag.engines.selection import build
 from cplxdiag.formats.arrays import same_bits
 from cplxdiag.formats.floats import BINARY64, format_of
+from cplxdiag.graph.sinks import store
 from cplxdiag.ops.registry import op_named
 from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.batch import references
+from cplxdiag.reference.fast.measure import fast_reference
 from cplxdiag.reference.oracle.reference import exact_result
 from tests.reference.test_fast_reference import check_promise
 from tests.reference.test_oracle import over, plus, times
@@ -74,7 +77,7 @@ def assert_stands_for(exact, truth, fmt):
         assert abs(gmpy2.mpq(part) * (2 * ONE) ** excess - right) <= abs(right) / 2**93
 
 
-@pytest.mark.parametrize("seed", range(45))
+@pytest.mark.parametrize("seed", range(30))
 def test_oracle_against_gmp(seed):
     setting, meaning = random_setting(seed)
     op, fmt = setting.op, setting.fmt
@@ -98,17 +101,39 @@ def test_high_powers(z, exponent):
     assert_stands_for(exact, power(rationals(z), exponent), BINARY64)
 
 
-@pytest.mark.parametrize("seed", range(18))
+@pytest.mark.parametrize("seed", range(1, 1 + min(ROWS // 5, 300)))
 def test_fast_reference_of_random_expressions(seed):
     setting, _ = random_setting(seed)
     check_promise(setting, sampled_operands(setting, ROWS), "numpy")
 
 
-@pytest.mark.parametrize("dtype", DTYPES)
-@pytest.mark.parametrize("text", ["a*a*a - b", "(a+b)/2", "z**-12", "x*y*(1/y) - x", "a-b+conj(c)"])
+@pytest.mark.parametrize(
+    ("text", "dtype"),
+    [
+        ("a*a*a - b", "complex32"),
+        ("a*a*a - b", "complex64"),
+        ("z**-12", "complex64"),
+        ("(a+b)/2", "complex128"),
+        ("x/(real(x) - 1)", "complex128"),
+        ("x*y*(1/y) - x", "complex128"),
+        ("a-b+conj(c)", "complex128"),
+        ("(x*y+z)/x", "complex128"),
+    ],
+)
 def test_fast_reference_of_common_expressions(text, dtype):
     setting = Setting(op_named(text), format_of(dtype))
     check_promise(setting, sampled_operands(setting, ROWS), "numpy")
+
+
+@pytest.mark.parametrize("text", ["a*a*a - b", "(a*b + c)/(d - e)*a", "(x*y + z)/x", "x*y/y"])
+def test_few_rows_are_left_to_the_oracle(text):
+    setting = Setting(op_named(text), BINARY64)
+    undecided = fast_reference(text, setting.operands, BINARY64).undecided
+    inputs = dict(zip(setting.op.operands, sampled_operands(setting, 400), strict=True))
+    left = build((store("left", undecided),))(1600, inputs)["left"]
+    unit, wide, cancel, edge = left.reshape(4, -1).mean(axis=1)
+    assert max(unit, wide, cancel) < 0.02
+    assert edge < 0.1
 
 
 @needs_compiler

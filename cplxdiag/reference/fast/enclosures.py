@@ -14,9 +14,10 @@ from cplxdiag.graph.functions import copysign, where
 from cplxdiag.graph.machine import rarely, truth
 from cplxdiag.graph.values import Bool, Complex, Real, Value
 from cplxdiag.ops.expression import Expression
-from cplxdiag.ops.rational import Pair, Quotient, R
+from cplxdiag.ops.rational import Pair, Quotient, R, largest
 from cplxdiag.reference.fast.compensated import ThreeWords, TwoWords
 from cplxdiag.reference.fast.deciding import decided_reference
+from cplxdiag.reference.fast.expansion import Polynomial, simplified
 from cplxdiag.reference.fast.identities import Identity, identities
 from cplxdiag.reference.fast.numbers.double_double import DoubleDouble
 from cplxdiag.reference.fast.numbers.extended import Extended
@@ -31,6 +32,8 @@ Operands = Mapping[str, Pair[Real]]
 _PLAIN_RANGE = 2.0**-750, 2.0**900
 # Beyond this, the quicker numbers save less time than it takes to compile them.
 _MOST_STEPS_FOR_QUICK_NUMBERS = 24
+# Every word is a whole multiple of the smallest product of parts, which may be this small.
+_SAFE_FROM_UNDERFLOW = 2.0**-900
 
 
 class _Attempt(NamedTuple):
@@ -68,16 +71,20 @@ def by_enclosures(tree: Expression, operands: Operands, finite: Bool, fmt: Forma
         return Quotient(tree, named, lambda number: of(word(fmt.round(number))))
 
     known = [identity and _reduced(identity, operands) for identity in identities(tree, fmt)]
-    result = _attempt(quotient(Extended.of), lambda number: number, known, fmt)
+    if polynomials := simplified(tree, operands, fmt):
+        result = _attempt(polynomials, Polynomial.enclosed, known, fmt)
+    else:
+        result = _attempt(quotient(Extended.of), lambda number: number, known, fmt)
     if tree.steps <= _MOST_STEPS_FOR_QUICK_NUMBERS:
-        two_words = quotient(lambda part: TwoWords(DoubleDouble(part)))
-        quick = _attempt(two_words, _extended, known, fmt)
-        if fmt is BINARY64:
-            in_range = reduce(
-                and_, (_is_in_range(part.value) for part in two_words.numerator.parts)
-            )
-            longer = _attempt(quotient(ThreeWords), _extended, known, fmt)
-            quick = quick.unless(quick.undecided & in_range, longer)
+        if fmt.smallest ** largest(tree).degree >= _SAFE_FROM_UNDERFLOW:
+            quick = _attempt(quotient(DoubleDouble), _normalised, known, fmt)
+        else:
+            two_words = quotient(lambda part: TwoWords(DoubleDouble(part)))
+            quick = _attempt(two_words, _if_in_range, known, fmt)
+            if fmt is BINARY64:
+                in_range = reduce(and_, (_is_in_range(z.value) for z in two_words.numerator.parts))
+                longer = _attempt(quotient(ThreeWords), _if_in_range, known, fmt)
+                quick = quick.unless(quick.undecided & in_range, longer)
         result = quick.unless(quick.is_open & finite, result)
 
     def sign(part: Real) -> Real:
@@ -121,13 +128,15 @@ def _attempt(
     return _Attempt(zero_divisor, negative, undecided, re_doubt, im_doubt, found.re, found.im)
 
 
-def _extended(number: TwoWords | ThreeWords) -> Extended:
+def _normalised(number: DoubleDouble) -> Extended:
+    """After cancellation the low word may be the larger, so the two are summed first."""
+    return Extended.normalised(DoubleDouble(*exact_sum(number.high, number.low), number.radius))
+
+
+def _if_in_range(number: TwoWords | ThreeWords) -> Extended:
     """Out of range nothing is known, which a wide ball says."""
     unknown = DoubleDouble(word(1), word(0), word(1))
-    # After cancellation the low word may be the larger, and Extended needs it small.
-    high, low, radius = number.value
-    known = DoubleDouble(*exact_sum(high, low), radius)
-    return Extended.normalised(DoubleDouble.where(_is_in_range(known), known, unknown))
+    return _normalised(DoubleDouble.where(_is_in_range(number.value), number.value, unknown))
 
 
 def _is_in_range(number: DoubleDouble) -> Bool:

@@ -15,7 +15,7 @@ from cplxdiag.ops.rational import Pair, Quotient
 from cplxdiag.ops.registry import op_named
 from cplxdiag.reference.annex_g import result_class
 from cplxdiag.reference.fast.enclosures import by_enclosures
-from cplxdiag.reference.fast.polynomials import by_exact_sums
+from cplxdiag.reference.fast.low_degree import by_exact_sums
 from cplxdiag.reference.fast.reference import Reference
 from cplxdiag.reference.fast.rounding import Target
 from cplxdiag.reference.zero_signs import has_positive_term

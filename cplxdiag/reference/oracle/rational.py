@@ -13,7 +13,7 @@ from cplxdiag.graph.sinks import store
 from cplxdiag.graph.values import operand
 from cplxdiag.ops.arithmetic import Arithmetic, SpecialValues
 from cplxdiag.ops.expression import Expression
-from cplxdiag.ops.rational import Pair, Quotient, degree
+from cplxdiag.ops.rational import Pair, Quotient, largest
 from cplxdiag.reference.annex_g import result_class
 from cplxdiag.reference.oracle.ball import Ball, Ratio, Undecided
 from cplxdiag.reference.oracle.exact import Exact, Part
@@ -89,7 +89,7 @@ def _within(bits: int, tree: Expression, operands: Operands, fmt: Format) -> Exa
             positive = has_positive_term(tree, operands, lambda v: math.copysign(1, v), 1)[place]
             results[place] = (0.0 if positive else -0.0) * denominator.sign, 0
         else:
-            shorten = degree(tree) > _HIGHEST_EXACT_DEGREE
+            shorten = largest(tree).degree > _HIGHEST_EXACT_DEGREE
             quotient = (_shortened if shorten else Ratio)(part.ball, denominator)
             results[place] = settle(quotient, _STAND_IN_BITS, fmt)
     (re, re_excess), (im, im_excess) = results

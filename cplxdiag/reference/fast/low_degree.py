@@ -1,8 +1,6 @@
 """An expression of low degree, multiplied out. Exact sums decide every row, ties included."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from fractions import Fraction
 from functools import reduce
 from operator import and_, or_
 
@@ -11,7 +9,8 @@ from cplxdiag.graph.functions import copysign
 from cplxdiag.graph.machine import two_product, two_sum
 from cplxdiag.graph.values import Complex, Real, constant
 from cplxdiag.ops.expression import Expression
-from cplxdiag.ops.rational import Degree, Pair, Quotient, degree, degrees
+from cplxdiag.ops.rational import Degree, Pair, degrees, largest
+from cplxdiag.reference.fast.expansion import Polynomial, multiplied_out
 from cplxdiag.reference.fast.reference import Reference
 from cplxdiag.reference.fast.rounding import Target, in_ulps, settled, target
 from cplxdiag.reference.fast.sums import (
@@ -25,66 +24,31 @@ from cplxdiag.reference.fast.sums import (
 )
 
 
-@dataclass(frozen=True)
-class _Polynomial:
-    # For each product: whether it is subtracted, and its factors.
-    products: tuple[tuple[bool, tuple[Real, ...]], ...]
-
-    def __add__(self, other: "_Polynomial") -> "_Polynomial":
-        return _Polynomial(self.products + other.products)
-
-    def __neg__(self) -> "_Polynomial":
-        return _Polynomial(tuple((not minus, factors) for minus, factors in self.products))
-
-    def __mul__(self, other: "_Polynomial") -> "_Polynomial":
-        return _Polynomial(
-            tuple(
-                (left_minus != right_minus, left + right)
-                for left_minus, left in self.products
-                for right_minus, right in other.products
-            )
-        )
-
-    @property
-    def is_sum_of_squares(self) -> bool:
-        return all(
-            not minus and len(factors) == 2 and factors[0] is factors[1]
-            for minus, factors in self.products
-        )
-
-    def terms(self, one: Real) -> list[Term]:
-        terms = []
-        for minus, factors in self.products:
-            product = reduce(Term.times, map(term, factors or (one,)))
-            terms.append(product.signed(-1) if minus else product)
-        return terms
-
-
 def by_exact_sums(
     tree: Expression, operands: Mapping[str, Pair[Real]], fmt: Format
 ) -> Reference | None:
     """For finite operands; a zero divisor is unspecified. None if the expression is too large."""
     if not _is_small(tree):
         return None
-    one = Real(constant(1, fmt))
 
-    def polynomial(*factors: Real) -> _Polynomial:
-        return _Polynomial(((False, factors),))
+    def terms(polynomial: Polynomial) -> list[Term]:
+        result = []
+        for sign, factors in polynomial.products:
+            product = reduce(Term.times, (term(Real(node)) for node in factors or (one,)))
+            result.append(product.signed(-1) if sign < 0 else product)
+        return result
 
-    def number(value: Fraction) -> _Polynomial:
-        return polynomial() if value == 1 else polynomial(one.like(fmt.round(value)))
-
-    named = {name: Pair(*map(polynomial, z.parts)) for name, z in operands.items()}
-    value = Quotient(tree, named, number)
-    tops = [part.terms(one) for part in value.numerator.parts]
-    bottom = value.denominator.terms(one) if value.denominator else []
+    zero, one = constant(0, fmt), constant(1, fmt)
+    value = multiplied_out(tree, operands, fmt)
+    tops = [terms(part) for part in value.numerator.parts]
+    bottom = terms(value.denominator) if value.denominator else []
     can_cancel = bool(value.denominator and not value.denominator.is_sum_of_squares)
     if can_cancel:
         sign = copysign(1, approximate_sum(bottom).high)
-        bottom, *tops = ([term.signed(sign) for term in terms] for terms in (bottom, *tops))
-    re, im = (_quotient(top, bottom, can_cancel, fmt) for top in (*tops, [term(one.like(0))])[:2])
+        bottom, *tops = ([one_term.signed(sign) for one_term in row] for row in (bottom, *tops))
+    re, im = (_quotient(top, bottom, can_cancel, fmt) for top in (*tops, [term(Real(zero))])[:2])
     zero_divisors = [
-        reduce(and_, (approximate_sum(part.terms(one)).high == 0 for part in divisor.parts))
+        reduce(and_, (approximate_sum(terms(part)).high == 0 for part in divisor.parts))
         for divisor in value.divisors
     ]
     unspecified = reduce(or_, zero_divisors) if zero_divisors else None
@@ -96,7 +60,7 @@ def _is_small(tree: Expression) -> bool:
     # A tie is decided by one sum of a part's terms and the denominator's.
     sums = [part + (value.denominator or Degree(0, 0)) for part in value.numerator.parts]
     sums += [part for divisor in value.divisors for part in divisor.parts]
-    return degree(tree) <= MAX_DEGREE and all(total.terms <= MAX_TERMS for total in sums)
+    return largest(tree).degree <= MAX_DEGREE and all(total.terms <= MAX_TERMS for total in sums)
 
 
 def _quotient(
