@@ -29,21 +29,22 @@ def score(got: complex, exact: Exact | None, fmt: Format) -> Score:
             (got.real, got.imag), wanted, exact.open_sign, strict=True
         )
     ]
-    gaps = [_gap(*triple) for triple in zip(parts, wanted, truths, strict=True)]
-    ulps = [_in_ulps(gap, truth, fmt) for gap, truth in zip(gaps, truths, strict=True)]
-    squared_rel_u = _squared_rel_u(gaps, truths, fmt)
+    sizes, gaps, scale = _over_one_denominator(parts, wanted, truths)
+    ulps = [_in_ulps(gap, scale, truth, fmt) for gap, truth in zip(gaps, truths, strict=True)]
+    re_gap, im_gap = gaps
+    if re_gap is None or im_gap is None:
+        return Score(max(map(_mismatch, parts, wanted)), ulps[0], ulps[1], math.inf)
 
+    unbounded = any(isinstance(truth, float) and math.isinf(truth) for truth in truths)
+    squared_rel_u = _ZERO if unbounded else _squared_rel_u(re_gap, im_gap, sizes, scale, fmt)
     if all(map(_same, parts, wanted)):
         status = Status.CORRECT
-    elif squared_rel_u is None:
-        status = max(map(_mismatch, parts, wanted))
-    elif got == 0 and any(gap and gap > fmt.smallest for gap in gaps):
+    elif got == 0 and max(re_gap, im_gap) << -fmt.etiny > scale:  # by more than one subnormal
         status = Status.FALSE_ZERO
     else:
         status = Status.INACCURATE if squared_rel_u > 2**fmt.precision else Status.INEXACT
-    rel_u = math.inf if squared_rel_u is None else _root(squared_rel_u)
     nonzero_part = any(truth == 0 and gap for truth, gap in zip(truths, gaps, strict=True))
-    return Score(status, ulps[0], ulps[1], rel_u, nonzero_part and squared_rel_u is not None)
+    return Score(status, ulps[0], ulps[1], _root(squared_rel_u), nonzero_part)
 
 
 def _class_of(value: complex) -> Status:
@@ -69,37 +70,46 @@ def _finite(truth: Part) -> Fraction:
     return truth if isinstance(truth, Fraction) else _ZERO
 
 
-def _gap(got: float, wanted: float, truth: Part) -> Fraction | None:
-    """|got − exact|, or None where they disagree about being finite."""
-    if math.isfinite(got) and math.isfinite(wanted):
-        return abs(Fraction(got) - _finite(truth))
-    return _ZERO if _same(got, wanted) else None
+def _over_one_denominator(
+    parts: Sequence[float], wanted: Sequence[float], truths: Sequence[Part]
+) -> tuple[list[int], list[int | None], int]:
+    """The exact parts, each |got − exact|, and their denominator. Fractions would be much slower.
+
+    A gap is None where the result and the reference disagree about being finite.
+    """
+    values = *map(_finite, truths), *(part if math.isfinite(part) else 0.0 for part in parts)
+    ratios = [value.as_integer_ratio() for value in values]
+    scale = math.lcm(*(denominator for _, denominator in ratios))
+    numerators = [numerator * (scale // denominator) for numerator, denominator in ratios]
+    gaps: list[int | None] = []
+    for place, (part, right) in enumerate(zip(parts, wanted, strict=True)):
+        if math.isfinite(part) and math.isfinite(right):
+            gaps.append(abs(numerators[place + 2] - numerators[place]))
+        else:
+            gaps.append(0 if _same(part, right) else None)
+    return numerators[:2], gaps, scale
 
 
-def _in_ulps(gap: Fraction | None, truth: Part, fmt: Format) -> float:
+def _in_ulps(gap: int | None, scale: int, truth: Part, fmt: Format) -> float:
     if gap is None:
         return math.inf
     exponent = fmt.ulp_exponent(_finite(truth))
-    return _saturated(gap.numerator << max(-exponent, 0), gap.denominator << max(exponent, 0))
+    return _saturated(gap << max(-exponent, 0), scale << max(exponent, 0))
 
 
 def _squared_rel_u(
-    gaps: Sequence[Fraction | None], truths: Sequence[Part], fmt: Format
-) -> Fraction | None:
-    re_gap, im_gap = gaps
-    if re_gap is None or im_gap is None:
-        return None
-    if any(isinstance(truth, float) and math.isinf(truth) for truth in truths):
-        return _ZERO
-    size = max(
-        _finite(truths[0]) ** 2 + _finite(truths[1]) ** 2, Fraction(fmt.smallest_normal) ** 2
-    )
-    return (re_gap**2 + im_gap**2) * (1 << 2 * fmt.precision) / size
+    re_gap: int, im_gap: int, sizes: Sequence[int], scale: int, fmt: Format
+) -> Fraction:
+    error, size = (re_gap**2 + im_gap**2) << 2 * fmt.precision, sizes[0] ** 2 + sizes[1] ** 2
+    is_below_normal = size << -2 * fmt.emin < scale**2
+    return Fraction(error << -2 * fmt.emin, scale**2) if is_below_normal else Fraction(error, size)
 
 
 def _root(square: Fraction) -> float:
+    # Scaled by 4**shift, the square has a whole root of at least 64 bits.
     shift = max(square.denominator.bit_length() - square.numerator.bit_length() + 130, 0) // 2
-    return _saturated(math.isqrt((square.numerator << 2 * shift) // square.denominator), 1 << shift)
+    root = math.isqrt((square.numerator << 2 * shift) // square.denominator)
+    return _saturated(root, 1 << shift)
 
 
 def _saturated(numerator: int, denominator: int) -> float:

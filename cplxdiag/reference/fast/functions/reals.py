@@ -31,8 +31,9 @@ class ExtendedReals(Reals[Extended]):
     """The fast reference's `Reals`, accurate enough for results in the given format."""
 
     def __init__(self, fmt: Format) -> None:
-        # A part may cancel by the format's precision, and must then be good to 2⁻²³ ulp.
-        self._bits = min(2 * fmt.precision + 28, MOST_BITS)
+        # A part may cancel by a little more than the format's precision, and must then still be
+        # good to 2⁻²³ ulp.
+        self._bits = min(2 * fmt.precision + 36, MOST_BITS)
 
     @property
     def pi(self) -> Extended:
