@@ -77,12 +77,16 @@ def scores(
 
 
 def references_and_scores(
-    setting: Setting, graphs: tuple[Graph, ...], operands: Sequence[Array], engine: str
+    setting: Setting,
+    graphs: tuple[Graph, ...],
+    operands: Sequence[Array],
+    engine: str,
+    observed: Array | None = None,
 ) -> tuple[Array, list[ScoreArrays]]:
     """Both from one program, so that the reference is compiled once."""
     fields = ScoreArrays._fields
     sinks = *_reference_sinks(setting), *_score_sinks(setting, graphs, fields)
-    results = _run(sinks, setting, operands, engine)
+    results = _run(sinks, setting, operands, engine, observed)
     columns = _completed_scores(results, len(graphs), fields, setting, operands)
     return _completed_references(results, setting, operands), [ScoreArrays(*c) for c in columns]
 

@@ -1,13 +1,15 @@
-"""The oracle for the non-rational ops, against GNU MPC, CPython's cmath and series."""
+"""The oracle for the functions, against GNU MPC, Arb, CPython's cmath and series."""
 
 import cmath
 import itertools
 import math
+import os
 import random
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from math import inf, nan
 
+import flint
 import gmpy2
 import pytest
 
@@ -17,6 +19,9 @@ from cplxdiag.ops.functions import FUNCTIONS
 from cplxdiag.reference.oracle.ball import Ball, Undecided
 from cplxdiag.reference.oracle.elementary import approximate, elementary
 from cplxdiag.reference.oracle.exact import EXPONENT_LIMIT
+from cplxdiag.reference.oracle.scoring import score
+from tests.reference.hard_operands import hard_operands
+from tests.support import setting_of
 
 OPS = {function.name for function in FUNCTIONS}
 UNARY = sorted(OPS - {"pow"})
@@ -172,6 +177,82 @@ def test_each_part_agrees_with_mpc(op, fmt):
         is_slow_in_mpc = fmt is BINARY64 and draw in (draw_wide, draw_edge)
         for operands in itertools.islice(cases(op, fmt, draw), 40 if is_slow_in_mpc else 100):
             assert agrees_with_mpc(op, operands, fmt), operands
+
+
+IN_ARB = {
+    "abs": lambda z: flint.acb(abs(z)),
+    "angle": lambda z: flint.acb(z.arg()),
+    "log2": lambda z: z.log() / flint.arb(2).log(),
+    "log10": lambda z: z.log() / flint.arb(10).log(),
+    "exp2": lambda z: (z * flint.arb(2).log()).exp(),
+    "sigmoid": lambda z: 1 / (1 + (-z).exp()),
+    "pow": lambda x, y: x**y,
+}
+
+
+def agrees_with_arb(op, operands, result, fmt):
+    """Arb's precision rises until it knows each part far better than the oracle promises to."""
+    for bits in (300, 3000, 12000):
+        with flint.ctx.workprec(bits):
+            value = (IN_ARB.get(op) or getattr(flint.acb, op))(*map(flint.acb, operands))
+            parts = zip((value.real, value.imag), result[:2], result.excess, strict=True)
+            verdicts = []
+            for want, part, excess in parts:
+                got = flint.arb(flint.fmpq(*part.as_integer_ratio())) * flint.arb((1, excess))
+                slack = abs(got) * 2.0 ** -(fmt.precision + 40) if part else flint.arb((1, -2500))
+                verdicts.append(abs(want - got) < slack)
+        if all(verdicts):
+            return True
+    return False
+
+
+@pytest.mark.parametrize("op", sorted(OPS))
+def test_hard_operands_agree_with_arb(op):
+    rows = int(os.environ.get("CPLXDIAG_TEST_ROWS", 400)) // 40
+    for dtype in ("complex64", "complex128"):
+        setting = setting_of(op, dtype)
+        for operands in zip(*(z.tolist() for z in hard_operands(setting, rows)), strict=True):
+            # Arb has no signed zeros to choose the side of a cut, and no special values.
+            z = operands[0]
+            if z.real and z.imag and cmath.isfinite(z):
+                result = elementary(op, operands, setting.fmt)
+                assert agrees_with_arb(op, operands, result, setting.fmt), operands
+
+
+@pytest.mark.parametrize(
+    ("op", "x"),
+    [
+        ("tanh", 30),
+        ("tanh", 1000),
+        ("sin", 1e-20),
+        ("asin", 1e-100),
+        ("atan", 1e-9),
+        ("log1p", 1e-70),
+        ("sinh", 1e-30),
+        ("asinh", 1e-15),
+        ("cos", 1e-100),
+        ("exp", -1e-250),
+        ("tan", 1e-300),
+    ],
+)
+def test_error_of_a_result_beside_a_float_has_only_true_digits(op, x):
+    result = elementary(op, [x], BINARY64)
+    nearest, (truth, _) = result.rounded(BINARY64), from_mpc(op, [(x, 0)], 5000)
+    want = abs(Fraction(nearest.real) - truth) / TWO ** BINARY64.ulp_exponent(truth)
+    assert score(nearest, result, BINARY64).ulp == pytest.approx(float(want), rel=1e-15, abs=0)
+
+
+def test_values_that_changed_after_c11_are_known():
+    tan, acosh = (setting_of(op).op for op in ("tan", "acosh"))
+    assert repr(tan.older_value(complex(-inf, 0)).value) == "(nan+nanj)"
+    assert "C11" in acosh.older_value(complex(-0.0, nan)).kept_by
+    assert tan.older_value(complex(0, inf)) is acosh.older_value(0j) is None
+
+
+@pytest.mark.parametrize(("a", "value"), [(inf, 1), (-inf, 0)])
+def test_sigmoid_has_limits_along_the_real_axis(a, value):
+    assert elementary("sigmoid", [complex(a, 2)], BINARY64).rounded(BINARY64) == value
+    assert elementary("sigmoid", [complex(2, a)], BINARY64) is None
 
 
 SPECIAL_PARTS = [sign * part for part in (0.0, 0.5, 1.0, 2.0, 4.0, 5.0, inf) for sign in (1, -1)]

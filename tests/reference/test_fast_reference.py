@@ -1,65 +1,23 @@
-"""The fast reference's promise: the oracle's reference and status, and nearly its error."""
+"""A quick share of the fast reference's promise, and which rows it decides without the oracle."""
 
 import os
 
 import numpy as np
 import pytest
 
-from cplxdiag.backends.registry import choose
-from cplxdiag.diagnose.results import emulated
-from cplxdiag.formats.arrays import joined, same_bits
+from cplxdiag.engines.selection import build
+from cplxdiag.formats.floats import DTYPES
+from cplxdiag.graph.sinks import store
 from cplxdiag.ops.registry import OPS
 from cplxdiag.reference import batch
-from cplxdiag.reference.oracle.reference import exact_result
-from tests.support import ENGINES, sampled_operands, setting_of
+from cplxdiag.reference.fast.measure import fast_reference
+from tests.reference.hard_operands import hard_operands
+from tests.reference.promise import check_promise
+from tests.support import ENGINES, needs_compiler, sampled_operands, setting_of
 
 ROWS = int(os.environ.get("CPLXDIAG_TEST_ROWS", 400))
 ARITHMETIC = [op.name for op in OPS.values() if op.arithmetic]
-ELEMENTARY = [op.name for op in OPS.values() if not op.arithmetic]
-
-
-def rival_results(setting, operands, reference):
-    """Real formulas' results, and the reference moved by a float or swapped for another row's."""
-    results = emulated(setting, choose(setting), operands)
-    real_type = {"complex32": np.float16}.get(setting.fmt.dtype, reference.real.dtype)
-    with np.errstate(all="ignore"):
-        nudged = np.nextafter(reference.real.astype(real_type), 0).astype(reference.real.dtype)
-    return [
-        *results,
-        joined(nudged, reference.imag),
-        np.roll(reference, 1),
-        np.zeros_like(reference),
-    ]
-
-
-def check_promise(setting, operands, engine):
-    exact = [
-        exact_result(setting.op.name, case, setting.fmt) for case in zip(*operands, strict=True)
-    ]
-    wanted = [e.rounded(setting.fmt) if e else complex(np.nan, np.nan) for e in exact]
-    reference = batch.references(setting, operands, engine)
-    wrong = ~same_bits(reference, np.array(wanted))
-    if setting.op.name in ("add", "sub") or not setting.op.arithmetic:
-        wrong = ~same_bits(reference + 0j, np.array(wanted) + 0j)  # no zero sign is defined
-    assert not wrong.any(), [(z[wrong][0]) for z in (*operands, reference, np.array(wanted))]
-
-    results = rival_results(setting, operands, reference)
-    graph = batch.observed_graph(setting)
-    for got, slow in zip(results, batch.exact_scores(setting, operands, results), strict=True):
-        (fast,) = batch.scores(setting, [graph], operands, engine, observed=got)
-        wrong = (fast.status != slow.status) | (fast.nonzero_part != slow.nonzero_part)
-        for field in ("ulp_re", "ulp_im", "rel_u"):
-            ours, truth = getattr(fast, field), getattr(slow, field)
-            with np.errstate(invalid="ignore"):
-                close = abs(ours - truth) <= 2.0**-20 * np.maximum(1, truth)
-            wrong |= ~np.where(np.isfinite(truth), close, same_bits(ours, truth))
-        row = wrong.argmax()
-        assert not wrong.any(), (
-            [z[row] for z in operands],
-            got[row],
-            [*fast.rows()][row],
-            [*slow.rows()][row],
-        )
+FUNCTIONS = [op.name for op in OPS.values() if not op.arithmetic]
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -82,8 +40,56 @@ def test_host_scalar_beside_complex32(op):
     check_promise(setting, sampled_operands(setting, ROWS, op == "add"), "numpy")
 
 
-@pytest.mark.parametrize("dtype", ["complex32", "complex64", "complex128"])
-@pytest.mark.parametrize("op", ELEMENTARY)
-def test_elementary_ops(op, dtype):
+def check_function(op, dtype, engine):
     setting = setting_of(op, dtype, opmath=dtype == "complex32")
-    check_promise(setting, sampled_operands(setting, ROWS // 4), "numpy")
+    kinds = sampled_operands(setting, ROWS // 8), hard_operands(setting, ROWS // 16)
+    operands = [np.concatenate(column) for column in zip(*kinds, strict=True)]
+    check_promise(setting, operands, engine, every_rival=False)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("op", FUNCTIONS)
+def test_functions(op, dtype):
+    check_function(op, dtype, "numpy")
+
+
+@needs_compiler
+@pytest.mark.parametrize(
+    ("op", "dtype"), [("tanh", "complex128"), ("asin", "complex64"), ("exp2", "complex32")]
+)
+def test_functions_compiled(op, dtype):
+    check_function(op, dtype, "compiled")
+
+
+def rows_left_open(setting, operands):
+    """Those in which some result's error would need the oracle."""
+    reference = fast_reference(setting.op.name, setting.operands, setting.fmt)
+    is_open = reference.undecided | reference.ulp_in_doubt[0] | reference.ulp_in_doubt[1]
+    inputs = dict(zip(setting.op.operands, operands, strict=True))
+    return build((store("open", is_open),))(len(operands[0]), inputs)["open"]
+
+
+@pytest.mark.parametrize(
+    ("op", "cases"),
+    [
+        ("tanh", [1000, 1e300 + 1j, 2.0**-600, complex(np.inf, 2), complex(0, np.nan)]),
+        ("cos", [0, 1e-200, 1e-200j, 1e-300 + 1e-200j, 6381956970095103 * 2.0**797]),
+        ("asin", [1e-300, 2.0**-1000, 2.0**-1000 * 1j, 1, 1e308 + 1e308j]),
+        ("exp", [0, -1e-300, 709.782712893384, -1e300 + 1e300j]),
+        ("sqrt", [4, -3 + 4j, complex(1, 3 * 5e-324), 2.0**1000 + 1j]),
+        ("log", [1, 0, 0.6 + 0.8j, complex(1, 2.0**-500)]),
+    ],
+)
+def test_results_beside_a_float_need_no_oracle(op, cases):
+    setting, operands = setting_of(op), [np.array(cases, complex)]
+    assert not rows_left_open(setting, operands).any()
+    check_promise(setting, operands, "numpy")
+
+
+def test_few_rows_get_what_many_do():
+    setting = setting_of("log1p", "complex64")
+    (z,) = sampled_operands(setting, 100)
+    many, few = (batch.references(setting, [rows]) for rows in (z, z[::10]))
+    np.testing.assert_array_equal(few, many[::10])
+    errors = [batch.ulp_errors(setting, [rows], rows) for rows in (z, z[::10])]
+    np.testing.assert_allclose(errors[1], errors[0][::10], rtol=2.0**-20, atol=2.0**-20)

@@ -90,6 +90,8 @@ class Function(Op):
     special: Callable[..., Special | None]
     # Values of the first operand, after reflection, at which the formula does not hold.
     singularities: tuple[complex, ...] = ()
+    # A part can cancel however the formula is written, so its real functions need more digits.
+    cancels: bool = False
     # No standard gives a sign to a part that is exactly zero.
     zero_signs_are_open: bool = False
     older_values: tuple[OlderValue, ...] = ()
@@ -138,6 +140,7 @@ def quarter_turned(function: Function, name: str, *aliases: str) -> Function:
         formula=formula,
         symmetry=function.symmetry,
         special=special,
+        cancels=function.cancels,
         singularities=tuple(map(_swapped, function.singularities)),
         older_values=tuple(
             older._replace(operand=_swapped(older.operand)) for older in function.older_values

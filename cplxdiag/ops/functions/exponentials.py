@@ -66,17 +66,16 @@ def _where_expm1_vanishes(parameter: Real) -> Complex:
 
 
 def _sigmoid(n: Reals[N], a: N, b: N) -> tuple[N, N]:
-    """With E = exp(−|a|) and a ≤ 0, it is E·(E + cos b + i·sin b) / |E + exp(ib)|².
-
-    At −a the real part is 1 minus that at a, and the imaginary part is the same.
-    """
-    decay, loss, (cos, sin) = n.exp(-n.abs(a)), n.expm1(-n.abs(a)), n.cos_sin(b)
-    divisor = loss * loss + (decay * _one_plus(n, cos, sin)).scaled(1)
-    # Near a = 0 the real part is written as a distance from ½, namely (E² − 1) / 2·divisor.
+    """It is (eᵃ + cos b + i·sin b) / 2(cosh a + cos b), and the real parts at ±a add up to 1."""
+    half = n.abs(a).scaled(-1)
+    (cosh, sinh), root, (cos, sin) = n.cosh_sinh(half), n.exp(half), n.cos_sin(b)
+    divisor = (sinh * sinh).scaled(2) + _one_plus(n, cos, sin).scaled(1)
+    # The real part at −|a|, as its distance from 0 or, near a = 0, from ½.
     is_far = a.exceeds(0.5)
-    offset = n.where(is_far, decay, loss.scaled(-1)) * (decay + n.where(is_far, cos, 1)) / divisor
+    decay = n.constant(1) / (root * root)
+    offset = n.where(is_far, decay + cos, -(sinh * cosh).scaled(1)) / divisor
     level = n.where(is_far, n.where(a.is_negative, 0, 1), 0.5)
-    return level + n.where(a.is_negative, offset, -offset), decay * sin / divisor
+    return level + n.where(a.is_negative, offset, -offset), sin / divisor
 
 
 def _special_sigmoid(n: Reals[N], a: float, b: float) -> Special | None:
@@ -108,6 +107,7 @@ EXPONENTIALS = (
         formula=_expm1,
         symmetry=CONJUGATE,
         special=_special_expm1,
+        cancels=True,
     ),
     Function(
         "sigmoid",
@@ -117,5 +117,6 @@ EXPONENTIALS = (
         formula=_sigmoid,
         symmetry=CONJUGATE,
         special=_special_sigmoid,
+        cancels=True,
     ),
 )

@@ -83,6 +83,7 @@ POWERS = (
         symmetry=CONJUGATE,
         special=_special_pow,
         singularities=(0,),
+        cancels=True,
         zero_signs_are_open=True,
     ),
     Function(

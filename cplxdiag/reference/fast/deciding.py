@@ -9,7 +9,7 @@ from cplxdiag.graph.values import Bool, Complex
 from cplxdiag.reference.fast.numbers.extended import Extended
 from cplxdiag.reference.fast.numbers.words import as_int, power_of_two, present
 from cplxdiag.reference.fast.reference import Reference
-from cplxdiag.reference.fast.rounding import Target, in_ulps, target
+from cplxdiag.reference.fast.rounding import DEEPEST_UNDERFLOW, Target, in_ulps, target
 from cplxdiag.reference.fast.sums import Approximation
 
 # In ulps. It leaves room for the measure's own roundings within the promised 2⁻²⁰.
@@ -51,7 +51,7 @@ def _decided(part: Extended, fmt: Format) -> _Part:
 
     # The offset from the nearest float, in ulps. Its two terms are exact, and are kept apart.
     ulp_exponent = rough.exponent.to_real(BINARY64)
-    to_ulps = power_of_two(maximum(exponent - ulp_exponent, -400))
+    to_ulps = power_of_two(maximum(exponent - ulp_exponent, -DEEPEST_UNDERFLOW))
     coarse, fine = high * to_ulps - rough.whole.to(BINARY64), low * to_ulps
     offset, doubt = coarse + fine, radius * to_ulps * _MARGIN
     from_tie = (coarse - copysign(0.5, offset)) + fine

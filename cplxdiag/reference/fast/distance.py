@@ -4,13 +4,17 @@ from collections.abc import Sequence
 
 from cplxdiag.formats.floats import Format
 from cplxdiag.graph.functions import sqrt, where
-from cplxdiag.graph.machine import BITS, maximum, minimum, pow2, times_power_of_two
+from cplxdiag.graph.machine import BITS, Int, maximum, minimum, pow2, times_power_of_two
 from cplxdiag.graph.values import Bool, Complex, Real
 from cplxdiag.reference.fast.rounding import Target
 
 # A part's share of rel_u is kept this far above where it stops mattering, and scaled up by as
 # much. So no square is subnormal, which would cost a CPU tens of cycles.
 _SLACK = 22
+# An enormous error is measured this many binades down, so that a gap cannot overflow.
+_HEADROOM = 4
+# Beside an enormous error, a part this many binades below the other is nothing.
+_NEGLIGIBLE = 200
 
 
 class Distance:
@@ -31,12 +35,13 @@ class Distance:
             for _, _, exponent in self._parts
         ]
         sizes = [whole + offset for whole, offset, _ in self._parts]
-        self._gain = (1 / fmt.u) / maximum(self._modulus(sizes), 2.0**_SLACK / fmt.u / 2)
+        # A smaller result is subnormal, and the smallest normal number is this many of its ulps.
+        least_size = 2.0 ** (fmt.precision - 1 + _SLACK)
+        self._gain = (1 / fmt.u) / maximum(self._modulus(sizes), least_size)
 
     def ulps(self, got: Complex) -> list[Real]:
-        limit = -2 * self._work.emin
         return [
-            abs(times_power_of_two(part, 0 - minimum(exponent, limit)) - whole - offset)
+            abs(self._in_units(part, exponent) - whole - offset)
             for part, (whole, offset, exponent) in zip(got.to(self._work), self._parts, strict=True)
         ]
 
@@ -49,13 +54,17 @@ class Distance:
         for part, (whole, offset, exponent), kept in zip(
             got.to(self._work), self._parts, counted, strict=True
         ):
-            scaled = times_power_of_two(part, -4 - minimum(self._unit, 2000))
-            share = pow2(maximum(exponent - self._unit, -200) - 4, self._work)
+            scaled = self._in_units(part, self._unit + _HEADROOM)
+            share = pow2(maximum(exponent - self._unit, -_NEGLIGIBLE) - _HEADROOM, self._work)
             gaps.append(where(kept, abs(scaled - whole * share - offset * share), 0))
         big, little = minimum(maximum(*gaps), largest), minimum(*gaps)
         ratio = where(little > 0, minimum(little / big, 1), 0)
-        gain = self._gain * 2.0 ** (_SLACK + 4)
+        gain = self._gain * 2.0 ** (_SLACK + _HEADROOM)
         return minimum(big * sqrt(1 + ratio * ratio) * gain, largest)
+
+    def _in_units(self, part: Real, exponent: Int) -> Real:
+        """part / 2**exponent. Any unit too large for two factors makes the part negligible."""
+        return times_power_of_two(part, 0 - minimum(exponent, -2 * self._work.emin))
 
     def _modulus(self, in_ulps: Sequence[Real]) -> Real:
         re, im = (size * share for size, share in zip(in_ulps, self._shares, strict=True))

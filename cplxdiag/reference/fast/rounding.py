@@ -27,6 +27,8 @@ from cplxdiag.reference.fast.sums import Approximation, Term, Word
 
 # The approximations of rational ops are good to this many ulps.
 RATIONAL_DOUBT = 2.0**-24
+# A value further below the smallest subnormal is raised to this many binades below it.
+DEEPEST_UNDERFLOW = 400
 
 
 class InUlps(NamedTuple):
@@ -65,10 +67,12 @@ class Target(NamedTuple):
 def in_ulps(magnitude: Approximation, fmt: Format) -> InUlps:
     high, low, exponent = magnitude
     # Just under a power of two, the ulp is that of the binade below.
-    floor = high if low is None else where(low < 0, from_bits(bits(high) - 1, BINARY64), high)
+    float_below = from_bits(bits(high) - 1, BINARY64)
+    floor = high if low is None else where(low < 0, float_below, high)
     size = stored_exponent(floor) if exponent is None else stored_exponent(floor) + exponent
     ulp_exponent = maximum(size - (fmt.precision - 1), fmt.etiny)
-    scale = pow2(0 - ulp_exponent if exponent is None else maximum(exponent - ulp_exponent, -400))
+    shift = 0 - ulp_exponent
+    scale = pow2(shift if exponent is None else maximum(exponent + shift, -DEEPEST_UNDERFLOW))
     whole = rint(high * scale)
     offset = high * scale - whole
     if low is not None:

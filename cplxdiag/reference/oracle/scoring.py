@@ -77,8 +77,8 @@ def _over_one_denominator(
 
     A gap is None where the result and the reference disagree about being finite.
     """
-    values = *map(_finite, truths), *(part if math.isfinite(part) else 0.0 for part in parts)
-    ratios = [value.as_integer_ratio() for value in values]
+    ratios = [_finite(truth).as_integer_ratio() for truth in truths]
+    ratios += [part.as_integer_ratio() if math.isfinite(part) else (0, 1) for part in parts]
     scale = math.lcm(*(denominator for _, denominator in ratios))
     numerators = [numerator * (scale // denominator) for numerator, denominator in ratios]
     gaps: list[int | None] = []

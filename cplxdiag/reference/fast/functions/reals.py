@@ -1,10 +1,10 @@
 """The real functions of `Extended` numbers, over their whole range."""
 
+import math
 from dataclasses import replace
 from fractions import Fraction
-from math import inf
 
-from cplxdiag.formats.floats import BINARY64, Format
+from cplxdiag.formats.floats import BINARY64
 from cplxdiag.graph.functions import copysign, where
 from cplxdiag.graph.machine import Int, clamp, maximum, minimum, rint, truncate
 from cplxdiag.graph.values import Bool, Real
@@ -15,12 +15,10 @@ from cplxdiag.reference.fast.functions.series import MOST_BITS
 from cplxdiag.reference.fast.functions.tables import BALLS, centre
 from cplxdiag.reference.fast.numbers.double_double import DoubleDouble
 from cplxdiag.reference.fast.numbers.extended import Extended, extended
-from cplxdiag.reference.fast.numbers.words import ABSENT, power_of_two, present, word
+from cplxdiag.reference.fast.numbers.words import ABSENT, binade, power_of_two, present, word
 
 # exp is flat beyond this argument. There it is so far out of range that no factor brings it back.
 _LARGEST_ARGUMENT = 2.0**14
-# Below 2**this, the first small term of a series is all that counts, and the others are its error.
-_TINY_TERM = -64
 # Beyond 2**this, adding 1 changes nothing that a radius does not cover.
 _HUGE = 100
 # Doubles from 2**this are multiples of 4, and still fit an integer after a drift.
@@ -28,12 +26,13 @@ _LARGEST_WHOLE = 56
 
 
 class ExtendedReals(Reals[Extended]):
-    """The fast reference's `Reals`, accurate enough for results in the given format."""
+    """The fast reference's `Reals`, good to about this many bits, or as many as they can be."""
 
-    def __init__(self, fmt: Format) -> None:
-        # A part may cancel by a little more than the format's precision, and must then still be
-        # good to 2⁻²³ ulp.
-        self._bits = min(2 * fmt.precision + 36, MOST_BITS)
+    def __init__(self, bits: int) -> None:
+        self._bits = min(bits, MOST_BITS)
+        # A series' second term is tiny below 2**this. The third is then beyond those bits, and a
+        # second term that is not tiny shows well within them.
+        self._tiny = -(self._bits * 5 // 8)
 
     @property
     def pi(self) -> Extended:
@@ -62,11 +61,11 @@ class ExtendedReals(Reals[Extended]):
     def exp(self, x: Extended) -> Extended:
         power = self._exp(x)
         usual = Extended.normalised(power.significand, power.octaves)
-        return _unless_tiny(x, 1, _one_plus(x, 1, 1), usual)
+        return self._unless_tiny(x, 1, self._one_plus(x, 1, 1), usual)
 
     def expm1(self, x: Extended) -> Extended:
         usual = Extended.normalised(*_less_one(self._exp(x)))
-        return _unless_tiny(x, 1, x * _one_plus(x, 1, 2), usual)
+        return self._unless_tiny(x, 1, x * self._one_plus(x, 1, 2), usual)
 
     def cosh_sinh(self, x: Extended) -> tuple[Extended, Extended]:
         """With E = eˣ, these are (E + 1/E) / 2 and (E − 1)·(1 + 1/E) / 2."""
@@ -76,16 +75,25 @@ class ExtendedReals(Reals[Extended]):
         cosh = Extended.normalised(power.significand + inverse.scaled(down), power.octaves - 1)
         sinh = Extended.normalised(_less_one(power)[0] * (ONE + inverse), power.octaves - 1)
         return (
-            _unless_tiny(x, 2, _one_plus(x, 2, 2), cosh),
-            _unless_tiny(x, 2, x * _one_plus(x, 2, 6), sinh),
+            self._unless_tiny(x, 2, self._one_plus(x, 2, 2), cosh),
+            self._unless_tiny(x, 2, x * self._one_plus(x, 2, 6), sinh),
         )
 
     def log(self, x: Extended, x_minus_one: Extended, base: int | None = None) -> Extended:
+        if base != 2:
+            natural = self._ln(x, x_minus_one)
+            return natural / self.ln(base) if base else natural
+        # Whole octaves are kept apart, so that the result can lie minutely beside a whole number.
+        octaves = x.exponent + binade(x.significand.high * math.sqrt(2))
+        rest = x.scaled(-octaves)
+        fraction = self._ln(rest, self.where(octaves == 0, x_minus_one, rest - 1)) / self.ln(2)
+        return Extended.of(octaves) + fraction
+
+    def _ln(self, x: Extended, x_minus_one: Extended) -> Extended:
         significand = replace(x, exponent=ABSENT).plain()
         usual = kernels.logarithm(significand, x_minus_one.plain(), x.exponent, self._bits)
-        tiny = x_minus_one * _one_plus(x_minus_one, 1, -2)
-        natural = _unless_tiny(x_minus_one, 1, tiny, Extended.normalised(usual))
-        return natural / self.ln(base) if base else natural
+        tiny = x_minus_one * self._one_plus(x_minus_one, 1, -2)
+        return self._unless_tiny(x_minus_one, 1, tiny, Extended.normalised(usual))
 
     def asinh(self, x: Extended) -> Extended:
         # For a huge x it is ln 2x, so whole octaves can be taken out of x and added to the result.
@@ -93,11 +101,11 @@ class ExtendedReals(Reals[Extended]):
         y = x.scaled(-octaves).plain()
         excess = y + y * y / (ONE + (ONE + y * y).sqrt())
         usual = kernels.logarithm(ONE + excess, excess, octaves, self._bits)
-        return _unless_tiny(x, 2, x * _one_plus(x, 2, -6), Extended.normalised(usual))
+        return self._unless_tiny(x, 2, x * self._one_plus(x, 2, -6), Extended.normalised(usual))
 
     def atan(self, x: Extended) -> Extended:
         usual = Extended.normalised(kernels.atan(x.plain(), self._bits))
-        return _unless_tiny(x, 2, x * _one_plus(x, 2, -3), usual)
+        return self._unless_tiny(x, 2, x * self._one_plus(x, 2, -3), usual)
 
     def cos_sin(self, x: Extended, base: int | None = None) -> tuple[Extended, Extended]:
         x = x.leading_bit_first()
@@ -108,12 +116,12 @@ class ExtendedReals(Reals[Extended]):
                 DoubleDouble(present(low), ABSENT, radius), x.exponent + x.depth, word(0)
             )
             rest += (tail * self.ln(base) if base else tail).plain()
-            rest = rest.widened(where(x.exponent > BINARY64.emax, inf, word(0)))
+            rest = rest.widened(where(x.exponent > BINARY64.emax, math.inf, word(0)))
         cos, sin = map(Extended.normalised, kernels.cos_sin(step, rest, self._bits))
         phase = x * self.ln(base) if base else x
         return (
-            _unless_tiny(x, 2, _one_plus(phase, 2, -2), cos),
-            _unless_tiny(x, 2, phase * _one_plus(phase, 2, -6), sin),
+            self._unless_tiny(x, 2, self._one_plus(phase, 2, -2), cos),
+            self._unless_tiny(x, 2, phase * self._one_plus(phase, 2, -6), sin),
         )
 
     def _exp(self, x: Extended) -> Exponential:
@@ -122,6 +130,18 @@ class ExtendedReals(Reals[Extended]):
         largest = DoubleDouble(copysign(_LARGEST_ARGUMENT, plain.high))
         return kernels.exp(DoubleDouble.where(is_beyond, largest, plain), self._bits)
 
+    def _one_plus(self, x: Extended, order: int, divisor: int) -> Extended:
+        """Holds any series 1 + t/divisor + ... in a tiny t = x**order, whose terms shrink by t."""
+        factor = replace(x, exponent=ABSENT).plain()
+        term = factor * factor if order == 2 else factor
+        term *= DoubleDouble.constant(Fraction(1, divisor))
+        further_terms = 2.0 ** (self._tiny + 1) * (abs(term.high) + term.slack)
+        return Extended.one_plus(term.widened(further_terms), order * x.exponent)
+
+    def _unless_tiny(self, x: Extended, order: int, tiny: Extended, usual: Extended) -> Extended:
+        """`tiny` where x**order is. It keeps the side of the first term on which the result is."""
+        return Extended.rarely(x.exponent <= self._tiny / order - x.drift, tiny, usual)
+
 
 def _less_one(power: Exponential) -> tuple[DoubleDouble, Real]:
     """A significand and an exponent. The 1 comes off the table's entry, which is 1 near x = 0."""
@@ -129,16 +149,3 @@ def _less_one(power: Exponential) -> tuple[DoubleDouble, Real]:
     scale, one = (power_of_two(maximum(k - exponent, -2 * _HUGE)) for k in (power.octaves, word(0)))
     entry, rest = power.entry.scaled(scale), (power.entry * power.growth).scaled(scale)
     return ((entry - DoubleDouble(one)) + rest).widened(2.0 ** (2 - 2 * _HUGE)), exponent
-
-
-def _one_plus(x: Extended, order: int, divisor: int) -> Extended:
-    """Holds any series 1 + t/divisor + ... in a tiny t = x**order, whose terms shrink by t."""
-    term = replace(x, exponent=ABSENT).plain()
-    term = (term * term if order == 2 else term) * DoubleDouble.constant(Fraction(1, divisor))
-    further_terms = BINARY64.u * abs(term.high)
-    return Extended.one_plus(term.widened(further_terms), order * x.exponent)
-
-
-def _unless_tiny(x: Extended, order: int, tiny: Extended, usual: Extended) -> Extended:
-    """`tiny` where the series in x**order has one small term that counts, and else `usual`."""
-    return Extended.rarely(x.exponent + x.drift <= _TINY_TERM / order, tiny, usual)

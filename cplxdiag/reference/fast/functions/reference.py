@@ -17,6 +17,9 @@ from cplxdiag.reference.fast.numbers.extended import Extended
 from cplxdiag.reference.fast.reference import Reference
 from cplxdiag.reference.fast.rounding import Target
 
+# A part must be good to 2⁻²³ ulp. The other bits are for the radius to grow through the formula.
+_GUARD_BITS = 32
+
 
 def function_reference(function: Function, operands: Sequence[Complex], fmt: Format) -> Reference:
     parts, negations = function.symmetry.reduced(
@@ -25,7 +28,9 @@ def function_reference(function: Function, operands: Sequence[Complex], fmt: For
         lambda negate, part: where(negate, -part, part),
     )
     finite = [where(isfinite(part), part, copysign(LARGE, part)) for part in parts]
-    by_formula = function.formula(ExtendedReals(fmt), *map(Extended.of, finite))
+    # A part that cancels may lose the format's precision and a little more.
+    accuracy = fmt.precision + _GUARD_BITS + (fmt.precision + 4 if function.cancels else 0)
+    by_formula = function.formula(ExtendedReals(accuracy), *map(Extended.of, finite))
 
     singular = [(parts[0] == z.real) & (parts[1] == z.imag) for z in function.singularities]
     is_special = reduce(or_, [*(~isfinite(part) for part in parts), *singular])

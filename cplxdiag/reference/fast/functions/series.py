@@ -6,7 +6,7 @@ from itertools import count, takewhile
 from math import inf
 
 from cplxdiag.graph.functions import where
-from cplxdiag.graph.machine import two_product, two_sum
+from cplxdiag.graph.machine import minimum, two_product, two_sum
 from cplxdiag.reference.fast.numbers.double_double import DoubleDouble
 from cplxdiag.reference.fast.numbers.words import ABSENT, U, present, word
 
@@ -40,5 +40,7 @@ def series(
         low = constant.low + (product_error + (x_high * low + x_low * high))
         high = constant.high + product
         low += product - (high - constant.high)  # that sum's exact error, as the constant is larger
-    # The sum changes by less than x does.
-    return DoubleDouble(high, low, where(abs(x_high) + x.radius <= limit, x.radius + error, inf))
+    # Every error shrinks with x, and so does the last rounding once all of x is in the low word.
+    rounding = minimum((error / limit + 2 * U) * abs(x_high), error)
+    radius = rounding + x.radius  # the sum changes by less than x does
+    return DoubleDouble(high, low, where(abs(x_high) + x.radius <= limit, radius, inf))
