@@ -1,12 +1,13 @@
 """What the catalogue says of one backend."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
 from cplxdiag.backends.operators import Operators
 from cplxdiag.formats.floats import Format
 from cplxdiag.graph.rewrites import Formula
+from cplxdiag.graph.values import Bool
 
 # Stands for every expression, among the ops that have a role or evidence of their own.
 EXPRESSIONS = "expressions"
@@ -60,6 +61,8 @@ class Backend(NamedTuple):
     assumption: str | None = None
     # For each op: what its results are sure to be, in a sentence.
     promises: Mapping[str, str] = {}
+    # For each function that raises exceptions: from its result and operands, when each is raised.
+    exceptions: Mapping[str, Callable[..., Mapping[str, Bool]]] = {}
     # How it evaluates an expression.
     operators: Operators | None = None
     # The formats that its formulas are tied to.

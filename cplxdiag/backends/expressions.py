@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from cplxdiag.backends.operators import Operators
 from cplxdiag.backends.systems import cpython
-from cplxdiag.engines.trace import node_values
 from cplxdiag.formats.floats import BINARY64, Format
 from cplxdiag.graph.functions import step
 from cplxdiag.graph.rewrites import Formula, labelled
@@ -38,18 +35,6 @@ def missing_rule(operators: Operators, op: Arithmetic) -> str | None:
 def composed(operators: Operators, op: Arithmetic, fmt: Format) -> Formula:
     """The numbers in the expression are rounded to `fmt`, whatever it is computed in."""
     return lambda *operands: _values(operators, op, fmt, operands)[op.expression]
-
-
-def raised(
-    operators: Operators, op: Arithmetic, fmt: Format, case: Sequence[complex]
-) -> str | None:
-    """The exception that the system raises on this case, if any."""
-    conditions = exception_conditions(operators, op, fmt)
-    if not conditions:
-        return None
-    inputs = dict(zip(op.operands, np.array(case, fmt.carrier.dtype), strict=True))
-    holds = node_values([condition.node for _, condition in conditions], inputs)
-    return next((name for name, condition in conditions if holds[condition.node]), None)
 
 
 def exception_conditions(

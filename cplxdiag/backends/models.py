@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from cplxdiag.backends.backend import Backend
-from cplxdiag.backends.expressions import composed, missing_rule, raised
+from cplxdiag.backends.expressions import composed, exception_conditions, missing_rule
 from cplxdiag.backends.variants import contracted
+from cplxdiag.engines.trace import node_values
 from cplxdiag.errors import InputError
 from cplxdiag.formats.floats import BINARY16, BINARY64, Format
 from cplxdiag.graph.nodes import uses, without_names
 from cplxdiag.graph.primitives import Primitive
 from cplxdiag.graph.rewrites import Formula, flushing, wide
+from cplxdiag.graph.values import operand
 from cplxdiag.ops.arithmetic import Arithmetic
 from cplxdiag.ops.setting import Graph, Setting
 
@@ -96,6 +100,16 @@ def _working_format(setting: Setting) -> Format:
 
 
 def _exception(backend: Backend, setting: Setting, case: Sequence[complex]) -> str | None:
-    if not (backend.operators and isinstance(setting.op, Arithmetic)):
+    """The exception that the system raises on this case, if any."""
+    op, fmt = setting.op, _working_format(setting)
+    if op.name in backend.exceptions:
+        operands = [operand(name, fmt) for name in op.operands]
+        result = backend.formulas[op.name](*operands)
+        conditions = [*backend.exceptions[op.name](result, *operands).items()]
+    elif backend.operators and backend.operators.exceptions and isinstance(op, Arithmetic):
+        conditions = exception_conditions(backend.operators, op, fmt)
+    else:
         return None
-    return raised(backend.operators, setting.op, _working_format(setting), case)
+    inputs = dict(zip(op.operands, np.array(case, fmt.carrier.dtype), strict=True))
+    holds = node_values([condition.node for _, condition in conditions], inputs)
+    return next((name for name, condition in conditions if holds[condition.node]), None)
