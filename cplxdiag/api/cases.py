@@ -1,7 +1,7 @@
 """One case."""
 
 from collections.abc import Sequence
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from cplxdiag.api.options import (
     Options,
@@ -21,12 +21,21 @@ from cplxdiag.formats.floats import BINARY64, Format
 from cplxdiag.inputs.pasted_types import pasted_format
 from cplxdiag.ops.registry import op_named
 
+if TYPE_CHECKING:
+    from cplxdiag.diagnose.fusions.search import FusionSearch
+    from cplxdiag.inputs.printed import PrintedValue
+
 __all__ = ["compare"]
 
 
 @default_environment()
 def compare(
-    op: str, *operands: Any, observed: Any = None, explain: bool = False, **options: Unpack[Options]
+    op: str,
+    *operands: Any,
+    observed: Any = None,
+    explain: bool = False,
+    fusions: bool = False,
+    **options: Unpack[Options],
 ) -> Case:
     """One case under every backend, or under `backends`. Numbers may be given as text."""
     check_keywords(options, Options)
@@ -36,20 +45,30 @@ def compare(
     setting = setting_from(op, options, own_format)
     formats = setting.operand_formats.items()
     case = [number(z, fmt, name) for z, (name, fmt) in zip(given, formats, strict=True)]
-    models = models_from(setting, options, ["all"], setting.has_complex_alpha(case))
+    printed = None if observed is None else _printed(observed, setting.fmt)
+    searches: Sequence[FusionSearch] = ()
+    if fusions:
+        from cplxdiag.api.fusions import case_rows
+
+        models, searches = case_rows(setting, options, case, printed)
+    else:
+        models = models_from(setting, options, ["all"], setting.has_complex_alpha(case))
     notes += unused_mode_notes(setting)
-    result = evaluate_case(setting, models, case, explain)._replace(notes=notes)
-    if observed is None:
+    result = evaluate_case(setting, models, case, explain)._replace(notes=notes, fusions=searches)
+    if printed is None:
         return result
 
     from cplxdiag.diagnose.observed import observe
+
+    return result._replace(observation=observe(setting, models, case, result.exact, printed))
+
+
+def _printed(observed: Any, fmt: Format) -> "PrintedValue":
     from cplxdiag.inputs.printed import printed_in_full, read_printed
 
     if isinstance(observed, str):
-        printed = read_printed(observed.strip(), setting.fmt)
-    else:
-        printed = printed_in_full(number(observed, setting.fmt, "observed"))
-    return result._replace(observation=observe(setting, models, case, result.exact, printed))
+        return read_printed(observed.strip(), fmt)
+    return printed_in_full(number(observed, fmt, "observed"))
 
 
 def _format_of(

@@ -17,10 +17,15 @@ from cplxdiag.cli.options import (
 )
 from cplxdiag.cli.output import LimitExceeded, write_result
 
+fusions_option = click.option(
+    "--fusions", is_flag=True, help="Try the ways in which a compiler may fuse products."
+)
+
 _case_options = together(
     backend_options,
     click.option("--explain", is_flag=True, help="Show each step, and which one did the damage."),
     click.option("--observed", metavar="VALUE", help="Score a result, and name what gives it."),
+    fusions_option,
     limit_options,
     format_options,
     emit_option,

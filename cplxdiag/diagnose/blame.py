@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
 
-from cplxdiag.diagnose.exact_steps import AS_COMPUTED, UNKNOWN, exact_values, exactly
+from cplxdiag.diagnose.exact_steps import AS_COMPUTED, UNKNOWN, exact_values, exactly, working_bits
 from cplxdiag.formats.floats import Format
 from cplxdiag.graph.branches import Values, taken_args
 from cplxdiag.graph.exact import exact_value, is_finite
@@ -58,7 +58,8 @@ class Run:
 
     def __init__(self, roots: Sequence[Node], values: Values, fmt: Format) -> None:
         self.roots, self.values, self.fmt = roots, values, fmt
-        self.exact: Mapping[Node, Any] = exact_values(roots, values)
+        self._bits = working_bits(roots, values, fmt)
+        self.exact: Mapping[Node, Any] = exact_values(roots, values, self._bits)
         # A node's relative error.
         self.damage = cache(self._damage)
 
@@ -72,7 +73,9 @@ class Run:
     def unrounded(self, node: Node) -> Part:
         """The operation done exactly, on the operands that it really got."""
         args = self.args(node)
-        result: Part = exactly(node, [*map(self.computed, args)]) if args else self.exact[node]
+        result: Part = (
+            exactly(node, [*map(self.computed, args)], self._bits) if args else self.exact[node]
+        )
         return result
 
     def _damage(self, node: Node) -> Size:
@@ -111,7 +114,9 @@ class Run:
         root = self.roots[self._worse_part(verdict, truth)]
         if self._is_right(self.exact, truth, verdict):
             return self._trace_back(root, verdict)
-        if self._is_right(exact_values(self.roots, self.values, own_branches=True), truth, verdict):
+        if self._is_right(
+            exact_values(self.roots, self.values, self._bits, own_branches=True), truth, verdict
+        ):
             misled = self._trace_back(self._misleading_operand() or root, verdict)
             # An ordinary rounding may choose a branch, but it is the branch that must cope.
             left_range = misled.fault in (Fault.OVERFLOW, Fault.UNDERFLOW, Fault.INVALID)
@@ -194,6 +199,6 @@ class Run:
 
         def harm(suspect: Node) -> tuple[Size, Size]:
             alone = [self.computed(arg) if arg is suspect else self.exact[arg] for arg in args]
-            return distance(exactly(node, alone), exact), self.damage(suspect)
+            return distance(exactly(node, alone, self._bits), exact), self.damage(suspect)
 
         return max(damaged, key=harm)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from cplxdiag.formats.digits import exact_text
 from cplxdiag.formats.floats import BINARY64, Format, floor_log2
 from cplxdiag.graph.branches import Values, taken_args
-from cplxdiag.graph.exact import Number, exact_value, excess_of, held
+from cplxdiag.graph.exact import Number, exact_value, excess_of, held, negate
 from cplxdiag.graph.nodes import Node, uses, walk
 from cplxdiag.graph.primitives import Primitive
 
@@ -22,6 +22,8 @@ IRRATIONAL = (Primitive.SQRT, Primitive.CALL, Primitive.RESULT)
 
 # The oracle takes operands up to about this many binades from 1.
 _LARGEST_OPERAND = 1 << 16
+# Precisions are multiples of this, so that formulas share their constants.
+_BITS_STEP = 128
 
 
 class Unknown(float):
@@ -41,94 +43,128 @@ def step_text(value: Number, digits: int) -> str:
     return str(value) if isinstance(value, int) else exact_text(value, digits)
 
 
+def working_bits(roots: Sequence[Node], computed: Values, fmt: Format) -> int:
+    """Enough for a cancellation between the operands' squares and 1, or their exponentials."""
+    parts = [abs(computed[node]) for node in walk(roots) if node.primitive is Primitive.INPUT]
+    sizes = [1.0, *(part for part in parts if 0 < part < math.inf)]
+    spread = math.log2(max(sizes)) - math.log2(min(sizes))
+    # exp(2x) has less than 3x bits before the point. Far beyond the range, nothing cancels it.
+    exponential = max(3 * size for size in sizes if size <= fmt.emax)
+    needed = 2 * spread + exponential + 4 * fmt.precision + 100
+    return math.ceil(needed / _BITS_STEP) * _BITS_STEP
+
+
 def exact_values(
-    roots: Sequence[Node], computed: Values, own_branches: bool = False
+    roots: Sequence[Node], computed: Values, bits: int, own_branches: bool = False
 ) -> dict[Node, Any]:
-    """Every node's exact value, on the computed run's branches or on those that it would take."""
+    """The exact values on the computed run's branches, or on those that they would take."""
     exact: dict[Node, Any] = {}
     calls_library = uses(roots, Primitive.CALL)
-    for node in walk(roots):
-        if node.primitive in AS_COMPUTED:
+    pending = list(roots)
+    while pending:
+        node = pending[-1]
+        is_selection = node.primitive is Primitive.WHERE
+        if is_selection and node.operand("condition") not in exact:
+            pending.append(node.operand("condition"))
+            continue
+        args = (
+            ()
+            if node.primitive in AS_COMPUTED
+            else taken_args(node, exact if own_branches else computed)
+        )
+        if missing := [arg for arg in args if arg not in exact]:
+            pending += missing
+        elif pending.pop() in exact:
+            continue
+        elif node.primitive in AS_COMPUTED:
             exact[node] = exact_value(computed[node])
         elif node.primitive is Primitive.CONSTANT and calls_library:
-            exact[node] = _meant_constant(node)
-        elif node.primitive is not Primitive.CALL:
-            args = taken_args(node, exact if own_branches else computed)
-            exact[node] = exactly(node, [exact[arg] for arg in args])
+            exact[node] = _meant_constant(node, bits)
+        else:
+            exact[node] = exactly(node, [exact[arg] for arg in args], bits)
     return exact
 
 
-def exactly(node: Node, args: Sequence[Any]) -> Any:
-    """One operation, on the operands that `taken_args` names."""
+def exactly(node: Node, args: Sequence[Any], bits: int) -> Any:
+    """One operation, on the operands that `taken_args` names. An irrational one has these bits."""
     if any(arg is UNKNOWN for arg in args):
         return UNKNOWN
     if node.primitive is Primitive.WHERE:
         (taken,) = args
         return taken
-    return _function(node, args) if node.primitive in IRRATIONAL else node.exactly(*args)
+    return _function(node, args, bits) if node.primitive in IRRATIONAL else node.exactly(*args)
 
 
-def _function(node: Node, args: Sequence[Number]) -> Number:
-    from cplxdiag.reference.oracle.elementary import approximate
-
-    assert isinstance(node.type, Format)
+def _function(node: Node, args: Sequence[Number], bits: int) -> Number:
     if any(abs(excess_of(arg)) > _LARGEST_OPERAND for arg in args):
         return UNKNOWN
     args = [arg * Fraction(2) ** excess_of(arg) if excess_of(arg) else arg for arg in args]
-    # Enough for a cancellation between the squares of the largest and the smallest number.
-    bits = 2 * (node.type.emax - node.type.etiny) + 200
     function = node.operand("of").literal if node.primitive is Primitive.RESULT else None
     if function and function.is_complex:
         re, im = args
-        result = approximate(function.name.removeprefix("c"), [(re, im)], bits)
-        return held((result.re, result.im)[node.literal]) if result else math.nan
+        return _oracle(function.name.removeprefix("c"), re, im, bits)[node.literal]
     match function.name if function else "sqrt", args:
         case "hypot", (a, b):
-            result = approximate("abs", [(a, b)], bits)
+            re, im = _oracle("abs", a, b, bits)
         case "atan2", (y, x):
-            result = approximate("angle", [(x, y)], bits)
+            re, im = _oracle("angle", x, y, bits)
         case "pow", (base, exponent):
             return _power(base, exponent, bits)
         case name, (value,):
-            result = approximate(name, [(value, 0.0)], bits)
-    return held(result[0]) if result and result[1] == 0 else math.nan
+            re, im = _oracle(name, value, 0.0, bits)
+    return re if im == 0 else math.nan
+
+
+def _oracle(name: str, re: Number, im: Number, bits: int) -> tuple[Number, Number]:
+    """Formulas of one op share many calls. Zeros of either sign are equal, so that is a key too."""
+    signs = tuple(math.copysign(1, part) for part in (re, im) if part == 0)
+    return _remembered(name, re, im, bits, signs)
+
+
+@lru_cache(maxsize=256)
+def _remembered(
+    name: str, re: Number, im: Number, bits: int, signs: object
+) -> tuple[Number, Number]:
+    from cplxdiag.reference.oracle.elementary import approximate
+
+    result = approximate(name, [(re, im)], bits)
+    if not result:
+        return math.nan, math.nan
+    re_excess, im_excess = result.excess
+    return held(result.re, re_excess), held(result.im, im_excess)
 
 
 def _power(base: Number, exponent: Number, bits: int) -> Number:
-    from cplxdiag.reference.oracle.elementary import approximate
-
     if not (isinstance(base, Fraction) and isinstance(exponent, Fraction)):
         # C's pow settles these by signs, parity and the side of 1, which doubles mostly keep.
         with np.errstate(all="ignore"):
-            return held(
-                exact_value(float(np.power(BINARY64.round(base), BINARY64.round(exponent))))
-            )
+            power = np.power(BINARY64.round(base), BINARY64.round(exponent))
+        return held(exact_value(float(power)))
     if base < 0 and exponent.denominator != 1:
         return math.nan
-    logarithm = approximate("log", [(abs(base), 0.0)], bits)
-    power = logarithm and approximate("exp", [(exponent * logarithm[0], 0.0)], bits)
-    assert power
-    return held(-power[0] if base < 0 and exponent.numerator % 2 else power[0])
+    logarithm, _ = _oracle("log", abs(base), 0.0, bits)
+    magnitude, _ = _oracle("exp", exponent * logarithm, 0.0, bits)
+    return negate(magnitude) if base < 0 and exponent.numerator % 2 else magnitude
 
 
-def _meant_constant(node: Node) -> Any:
+def _meant_constant(node: Node, bits: int) -> Any:
     """Beside library calls, a long constant that is the nearest float to π, say, stands for π."""
     literal = exact_value(node.literal)
     if not isinstance(literal, Fraction) or literal.numerator.bit_length() < 8:
         return literal
     assert isinstance(node.type, Format)
-    return next((value for value in _irrationals() if node.type.round(value) == literal), literal)
+    for place, rough in enumerate(_irrationals(_BITS_STEP)):
+        if node.type.round(rough) == literal:
+            return _irrationals(bits)[place]
+    return literal
 
 
 @cache
-def _irrationals() -> list[Fraction]:
+def _irrationals(bits: int) -> list[Fraction]:
     """Constants that a formula can only hold rounded."""
-    from cplxdiag.reference.oracle.elementary import approximate
 
     def logarithm(number: int, part: int) -> Fraction:
-        result = approximate("log", [(Fraction(number), 0.0)], 4400)
-        assert result
-        return Fraction((result.re, result.im)[part])
+        return Fraction(_oracle("log", Fraction(number), 0.0, bits)[part])
 
     pi, ln2, ln10 = logarithm(-1, 1), logarithm(2, 0), logarithm(10, 0)
     positive = [pi, pi / 2, pi / 4, ln2, ln10, 1 / ln2, 1 / ln10]

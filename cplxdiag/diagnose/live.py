@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cplxdiag.backends.backend import Role
 from cplxdiag.backends.models import Model, trace
 from cplxdiag.backends.registry import BACKENDS, usable
+from cplxdiag.diagnose.fusions.search import FusionSearch
+from cplxdiag.diagnose.identify import identify
 from cplxdiag.diagnose.live_arrays import LiveArray, Operands, live_results, simplified
-from cplxdiag.diagnose.matching import Match, ranked_matches
+from cplxdiag.diagnose.matching import Match, likeliest_first, ranked_matches
 from cplxdiag.diagnose.probes import short_operands
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.engines.trace import node_values
@@ -53,6 +54,8 @@ class LiveReport(NamedTuple):
     samples: int
     matches: list[Match]
     dependences: list[Dependence]
+    near: Sequence[Match] = ()
+    fusions: Sequence[FusionSearch] = ()
 
 
 def examine(
@@ -65,8 +68,10 @@ def examine(
     """`own` are the user's formulas, and `fixed` has the value of each operand that is held."""
     backends = usable(BACKENDS.values(), setting, setting.has_complex_alpha(samples))
     known = [*(trace(backend, setting) for backend in backends), *own]
-    known.sort(key=lambda model: model.backend.role is not Role.SHIPPED)
-    matches = ranked_matches(setting, known, samples, emulated(setting, [live], samples)[0])
+    known = likeliest_first(known, setting)
+    matches, near, fusions = identify(
+        setting, known, samples, emulated(setting, [live], samples)[0]
+    )
 
     # Short operands come first, so that an example is easy to retype.
     short = short_operands(setting, _CASES, extreme=False)
@@ -77,7 +82,7 @@ def examine(
     cases = np.concatenate([np.stack(short, axis=1), np.stack(samples, axis=1)[::stride]])
     checks = _Checks(setting, live, known, cases, matches[0].names if matches else [])
     found = (checks.position(), checks.length(), checks.neighbours())
-    return LiveReport(live, len(samples[0]), matches, list(filter(None, found)))
+    return LiveReport(live, len(samples[0]), matches, list(filter(None, found)), near, fusions)
 
 
 class _Checks:

@@ -1,11 +1,13 @@
 """Which formulas reproduce an array of results."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from cplxdiag.backends.backend import Backend, Role
 from cplxdiag.backends.models import Model
+from cplxdiag.backends.registry import BACKENDS, releases_of
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.engines.selection import choose_engine
 from cplxdiag.formats.arrays import Array, same_bits
@@ -37,11 +39,22 @@ def ranked_matches(
             key: same_bits(values, observed[window]).sum() for key, values in distinct.items()
         }
         totals += np.array([counts[id(values)] for values in results], np.int64)
+    return ranked(dict(zip((m.name for m in models), totals.tolist(), strict=True)), len(observed))
+
+
+def ranked(counts: Mapping[str, int], rows: int) -> list[Match]:
     return [
-        Match(
-            [m.name for m, total in zip(models, totals, strict=True) if total == rows],
-            rows,
-            rows / len(observed),
-        )
-        for rows in sorted(set(totals.tolist()), reverse=True)
+        Match([name for name in counts if counts[name] == count], count, count / rows)
+        for count in sorted(set(counts.values()), reverse=True)
     ]
+
+
+def likeliest_first(models: Sequence[Model], setting: Setting) -> list[Model]:
+    """The user's own, then what ships, and a textbook's formula last."""
+    roles = [Role.YOURS, *Role]
+    return sorted(models, key=lambda model: roles.index(model.backend.role_of(setting.op.name)))
+
+
+def older_releases(backend: Backend) -> Sequence[Backend]:
+    """Oldest first. Only the newest release of a catalogued backend has any."""
+    return releases_of(backend.name)[:-1] if backend.name in BACKENDS else ()

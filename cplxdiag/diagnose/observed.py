@@ -1,13 +1,17 @@
 """Which formula gave the value that a user saw, and how far off that value is."""
 
 import cmath
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cplxdiag.backends.models import Model, trace
 from cplxdiag.backends.registry import BACKENDS, usable
+from cplxdiag.diagnose.candidates import candidates_for
+from cplxdiag.diagnose.case import evaluate_case
+from cplxdiag.diagnose.explain import Cause
+from cplxdiag.diagnose.matching import older_releases
+from cplxdiag.diagnose.mirrors import Mirror, flushed_operands, is_right_for, mirror_of
 from cplxdiag.diagnose.probes import Probe, telling_apart
 from cplxdiag.diagnose.results import results_of
 from cplxdiag.formats.digits import hex_text
@@ -18,6 +22,12 @@ from cplxdiag.reference.oracle.exact import Exact, reference_of
 from cplxdiag.reference.oracle.scoring import score
 from cplxdiag.reference.status import Score, Status
 
+if TYPE_CHECKING:
+    from cplxdiag.diagnose.fusions.search import FusionSearch
+
+_MOST_FORMULAS = 6
+_MOST_CAUSES = 3
+
 
 class Observation(NamedTuple):
     text: str
@@ -27,7 +37,7 @@ class Observation(NamedTuple):
     worst: Score
     # Whether the text stands for one float.
     pinned: bool
-    # "exact" or "precision", and the backends that match so; with `modes` on, if any are named.
+    # "exact", "precision" or "near", and the backends that match so, under any `modes` named.
     match: str | None
     matches: list[str]
     modes: tuple[str, ...]
@@ -35,6 +45,16 @@ class Observation(NamedTuple):
     # Where some backend gives the value as it is written: those that only print the same.
     print_alike: list[str]
     probes: list[Probe]
+    # For a near match: by how many floats in all the library's results must differ.
+    floats_moved: int
+    # For a match that needs fused products.
+    fusions: Sequence["FusionSearch"]
+    # For each older release that matches, the first later one that is right here.
+    mended: Mapping[str, str]
+    # The rest is for a value that is off by more than ordinary rounding.
+    causes: Sequence[tuple[list[str], Cause]] = ()
+    mirror: Mirror | None = None
+    flushed_operands: tuple[complex, ...] | None = None
 
     @property
     def score(self) -> Score | None:
@@ -55,7 +75,7 @@ class Observation(NamedTuple):
     @property
     def tentative(self) -> bool:
         """Whether the match is weak evidence of which formula ran."""
-        return bool(self.matches) and (self.is_common_value or bool(self.modes))
+        return bool(self.matches) and (self.is_common_value or bool(self.modes or self.fusions))
 
 
 def observe(
@@ -65,7 +85,8 @@ def observe(
     exact: Exact | None,
     seen: PrintedValue,
 ) -> Observation:
-    variant, printing = _first_match(seen, setting, models, operands)
+    found = candidates_for(seen, setting, models, operands)
+    printing = [] if found.floats_moved else found.results
     same_bits = [model for model, value in printing if hex_text(value) == hex_text(seen.value)]
     equal = [model for model, value in printing if _equal(value, seen.value)]
     # Text in Python's style is taken at its word, unless it is more likely a rounded result.
@@ -74,11 +95,13 @@ def observe(
 
     alike = [model for model, _ in printing]
     match, matching = ("exact", same_bits) if pinned and same_bits else ("precision", alike)
+    if found.floats_moved:
+        match, matching = "near", [model for model, _ in found.results]
     if pinned:
         best = worst = score(seen.value, exact, setting.fmt)
     else:
         best, worst = _error_bounds(seen, exact, setting.fmt)
-    return Observation(
+    observation = Observation(
         seen.text,
         seen.value,
         best,
@@ -86,45 +109,60 @@ def observe(
         pinned,
         match if matching else None,
         [model.name for model in matching],
-        tuple(mode for mode in variant.modes if mode not in setting.modes),
-        variant,
+        tuple(mode for mode in found.setting.modes if mode not in setting.modes),
+        found.setting,
         [model.name for model in alike if same_bits and model not in same_bits],
-        telling_apart(variant, alike),
+        telling_apart(found.setting, alike),
+        found.floats_moved,
+        found.fusions,
+        _mended(found.setting, matching, operands),
+    )
+    if exact is None or is_right_for(seen, setting, operands):
+        return observation
+    results = [] if matching else results_of(setting, models, operands)
+    named = [(model.name, value) for model, value in zip(models, results, strict=False)]
+    return observation._replace(
+        causes=_causes(found.setting, matching, operands),
+        mirror=mirror_of(seen, setting, operands, named),
+        flushed_operands=flushed_operands(seen, setting, operands),
     )
 
 
-def _first_match(
-    seen: PrintedValue, setting: Setting, chosen: Sequence[Model], operands: Sequence[complex]
-) -> tuple[Setting, list[tuple[Model, complex]]]:
-    """The first setting in which some backends print the text, and those with their results."""
-    for variant, models in _attempts(setting, chosen, operands):
-        results = zip(models, results_of(variant, models, operands), strict=True)
-        covered = [(model, value) for model, value in results if seen.covers(value)]
-        signed = [(model, value) for model, value in covered if _same_signs(value, seen.value)]
-        if covered:
-            return variant, signed or covered  # some printers drop the sign of a zero
-    return setting, []
+def _causes(
+    setting: Setting, matching: Sequence[Model], operands: Sequence[complex]
+) -> list[tuple[list[str], Cause]]:
+    """Backends are grouped by the kind of fault and its step."""
+    formulas = list(dict.fromkeys(model.formula for model in matching))[:_MOST_FORMULAS]
+    models = [model for model in matching if model.formula in formulas]
+    groups: dict[str, tuple[list[str], Cause]] = {}
+    for outcome in evaluate_case(setting, models, operands, with_steps=True).outcomes:
+        if outcome.cause:
+            groups.setdefault(outcome.cause.short, ([], outcome.cause))[0].append(
+                outcome.model.name
+            )
+    return list(groups.values())[:_MOST_CAUSES]
 
 
-def _attempts(
-    setting: Setting, chosen: Sequence[Model], operands: Sequence[complex]
-) -> Iterator[tuple[Setting, list[Model]]]:
-    """The chosen formulas, then with each mode that may be on; then the same for all others."""
-    widths = (setting, setting._replace(opmath=True)) if setting.fmt.wider else (setting,)
-    with_modes = (each for width in widths for each in (width, width._replace(ftz=True)))
-    variants = list(dict.fromkeys(with_modes))
-    yield setting, list(chosen)
-    own = [model.backend for model in chosen if not model.backend.live]
-    others = [backend for backend in BACKENDS.values() if backend not in own]
-    complex_alpha = setting.has_complex_alpha(operands)
-    for backends, untried in ((own, variants[1:]), (others, variants)):
-        for variant in untried:
-            yield variant, [trace(b, variant) for b in usable(backends, variant, complex_alpha)]
-
-
-def _same_signs(first: complex, second: complex) -> bool:
-    pairs = (first.real, second.real), (first.imag, second.imag)
-    return all(math.isnan(a) or math.copysign(1, a) == math.copysign(1, b) for a, b in pairs)
+def _mended(
+    setting: Setting, matching: Sequence[Model], operands: Sequence[complex]
+) -> dict[str, str]:
+    mended = {}
+    for model in matching:
+        name, is_older, _ = model.name.partition("@")
+        if not is_older or name in [other.name for other in matching] or name not in BACKENDS:
+            continue
+        releases = [*older_releases(BACKENDS[name]), BACKENDS[name]]
+        later = releases[[each.versions for each in releases].index(model.backend.versions) :]
+        models = [trace(each, setting) for each in usable(later, setting, False)]
+        own, *others = evaluate_case(setting, models, operands).outcomes
+        right = (
+            each
+            for each in others
+            if each.score.badness < own.score.badness and not each.score.status.is_failure
+        )
+        if first := next(right, None):
+            mended[model.name] = f"{first.model.backend.system} {first.model.backend.versions[0]}"
+    return mended
 
 
 def _equal(first: complex, second: complex) -> bool:

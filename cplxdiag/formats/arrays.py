@@ -35,3 +35,8 @@ def same_bits(first: Array, second: Array) -> Array:
         return (a == b) & (np.signbit(a) == np.signbit(b)) | (a != a) & (b != b)
 
     return np.asarray(same(first.real, second.real) & same(first.imag, second.imag))
+
+
+def spread_rows(rows: int, most: int) -> Array:
+    """The indices of at most so many rows, evenly spaced."""
+    return np.linspace(0, rows - 1, min(rows, most)).astype(np.int64)

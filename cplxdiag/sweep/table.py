@@ -9,7 +9,9 @@ import numpy as np
 
 from cplxdiag.backends.backend import GIVEN
 from cplxdiag.backends.models import Model
-from cplxdiag.diagnose.matching import Match, ranked_matches
+from cplxdiag.diagnose.fusions.search import FusionSearch
+from cplxdiag.diagnose.identify import identify
+from cplxdiag.diagnose.matching import Match, likeliest_first
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.engines.selection import choose_engine
 from cplxdiag.formats.arrays import Array
@@ -34,9 +36,11 @@ class Chunk(NamedTuple):
     # Where in `results` to look: for each backend and then `observed`, for each row.
     result_index: Array
 
-    def matches(self, names: Sequence[str]) -> tuple[list[list[str]], Array]:
+    def matches(self, table: "Table") -> tuple[list[list[str]], Array]:
         """Each set of backends that reproduces an observed result, and which one each row has."""
-        same = np.ascontiguousarray((self.result_index[:-1] == self.result_index[-1]).T)
+        names = [model.name for model in likeliest_first(table.models, table.setting)]
+        places = list(map([model.name for model in table.models].index, names))
+        same = np.ascontiguousarray((self.result_index[places] == self.result_index[-1]).T)
         _, firsts, which = np.unique(
             same.view(f"V{len(names)}").ravel(), return_index=True, return_inverse=True
         )
@@ -51,6 +55,8 @@ class Table(NamedTuple):
     # For a text file, the line of each row.
     lines: Array | None = None
     remarks: Remarks = Remarks()
+    # Those that were asked for. Their variants are among the models.
+    fusions: Sequence[FusionSearch] = ()
 
     @property
     def rows(self) -> int:
@@ -109,6 +115,8 @@ class TableSummary(NamedTuple):
     # With observed results: their own errors, and the backends by the rows that they reproduce.
     observed: Result | None
     matches: list[Match]
+    near: Sequence[Match] = ()
+    fusions: Sequence[FusionSearch] = ()
 
 
 def summarize_table(table: Table) -> TableSummary:
@@ -135,9 +143,9 @@ def summarize_table(table: Table) -> TableSummary:
         for model, graph in zip(columns, graphs, strict=True)
     ]
     if table.observed is None:
-        return TableSummary(table, results, None, [])
-    matches = ranked_matches(setting, table.models, table.operands, table.observed)
-    return TableSummary(table, results[:-1], results[-1], matches)
+        return TableSummary(table, results, None, [], (), table.fusions)
+    matches, near, fusions = identify(setting, table.models, table.operands, table.observed)
+    return TableSummary(table, results[:-1], results[-1], matches, near, [*table.fusions, *fusions])
 
 
 def _summaries(

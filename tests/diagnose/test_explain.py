@@ -152,3 +152,11 @@ def test_a_library_call_rounds_to_binary16():
 
     result = outcome("abs", 1 + 1j, backend="modulus", formulas=[modulus], dtype="complex32")
     assert (result.value, round(result.score.ulp, 3)) == (1.4140625, 0.155)
+
+
+def test_exact_exponentials_keep_their_size_however_large():
+    def quotient(z):
+        return cplxdiag.Complex(cplxdiag.libm("exp", z.re) / cplxdiag.libm("exp", z.re - 1), 0)
+
+    result = outcome("tanh", 1e6, backend="quotient", formulas=[quotient])
+    assert float(result.steps[-2].exact) == pytest.approx(cmath.e, rel=1e-15)

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from cplxdiag.backends.models import Model, trace
-from cplxdiag.backends.variants import variant_of
+from cplxdiag.backends.variants import split_variant, variant_of
 from cplxdiag.diagnose.fusions.space import VariantSpace
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.emit.plain import PLAIN
 from cplxdiag.emit.printer import Printout
-from cplxdiag.formats.arrays import Array, as_arrays, same_bits
+from cplxdiag.formats.arrays import Array, as_arrays, same_bits, spread_rows
 from cplxdiag.formats.digits import hex_text
 from cplxdiag.graph.contraction import Contraction, fusions_of
-from cplxdiag.ops.setting import Setting
+from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.batch import references
 
 MOST_RESULTS = 12
@@ -47,6 +47,15 @@ class FusionSearch(NamedTuple):
     results: int | None = None
 
 
+def fusable(models: Sequence[Model]) -> list[Model]:
+    """The first backend with each formula that has a product to fuse, and is no variant itself."""
+    firsts: dict[Graph, Model] = {}
+    for model in models:
+        if not (model.backend.live or split_variant(model.name)[1]):
+            firsts.setdefault(model.formula, model)
+    return [model for model in firsts.values() if Contraction(model.formula).sums]
+
+
 def distinct_results(
     setting: Setting,
     model: Model,
@@ -72,7 +81,7 @@ def distinct_results(
 
 def best_and_worst(setting: Setting, model: Model, operands: Sequence[Array]) -> FusionSearch:
     """By their mean distance from the reference. Either is left out if it is the formula itself."""
-    space, cases = VariantSpace(setting, model), _spread(len(operands[0]), _RANKING_CASES)
+    space, cases = VariantSpace(setting, model), spread_rows(len(operands[0]), _RANKING_CASES)
     operands = [z[cases] for z in operands]
     reference = references(setting, operands).astype(np.complex128)
     unit = np.maximum(abs(reference), setting.fmt.smallest_normal) * setting.fmt.u
@@ -107,11 +116,11 @@ def fitted(
 
     misses = missed(model)
     fewest, found, complete = len(misses), [], False
-    cases = _spread(len(observed), _CASES_A_ROUND)
+    cases = spread_rows(len(observed), _CASES_A_ROUND)
     for _ in range(_FITTING_ROUNDS):
         if not len(misses):
             break
-        cases = np.union1d(cases, misses[_spread(len(misses), _CASES_A_ROUND)])
+        cases = np.union1d(cases, misses[spread_rows(len(misses), _CASES_A_ROUND)])
         merit = partial(_parts_reproduced, observed[cases])
         tried = space.tried([z[cases] for z in operands], merit)
         merits = merit(tried.results)
@@ -133,10 +142,6 @@ def _parts_reproduced(observed: Array, results: Array) -> Array:
     """Parts are counted apart, so that a climb can get one of them right at a time."""
     re, im = same_bits(results.real, observed.real), same_bits(results.imag, observed.imag)
     return np.asarray(re.sum(axis=1) + im.sum(axis=1))
-
-
-def _spread(rows: int, most: int) -> Array:
-    return np.linspace(0, rows - 1, min(rows, most)).astype(np.int64)
 
 
 def _variant(

@@ -17,7 +17,7 @@ from cplxdiag.graph.sinks import store
 from cplxdiag.ops.setting import Setting
 
 # One pass works out at most about this many sums, over all its variants and cases.
-_SUMS_A_PASS = 4_000_000
+_SUMS_A_PASS = 2_000_000
 _LONGEST_CLIMB = 40
 
 # How good each variant is, from a row of results for each.

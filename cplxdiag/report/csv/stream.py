@@ -28,7 +28,7 @@ def table_lines(table: Table) -> Iterator[str]:
         results = np.array(_result_cells(chunk.results), object)
         columns += [picked(results, index) for index in chunk.result_index]
         if table.observed is not None:
-            matches, which = chunk.matches([model.name for model in table.models])
+            matches, which = chunk.matches(table)
             columns.append(picked(list(map(" ".join, matches)), which))
         for line in separated(columns, ","):
             yield line + "\n"

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from cplxdiag.diagnose.case import Case, Outcome, exact_parts, floats_apart
 from cplxdiag.diagnose.exact_steps import step_text
+from cplxdiag.report.json.fusions import fusions_json
 from cplxdiag.report.json.values import Json, complex_json, real_json, score_json, setting_json
 from cplxdiag.report.wording.commands import replay
 
@@ -25,6 +26,7 @@ def case_json(case: Case) -> Json:
         else None,
         "older_value": older and {"value": complex_json(older.value), "kept_by": [*older.kept_by]},
         "notes": list(case.notes),
+        "fusions": fusions_json(case.fusions),
         "results": [_outcome(case, outcome) for outcome in case.outcomes],
         "groups": [
             {
@@ -49,6 +51,7 @@ def _outcome(case: Case, outcome: Outcome) -> Json:
         "value": complex_json(outcome.value),
         **score_json(outcome.score),
         "evidence": outcome.model.backend.evidence_of(case.setting.op.name),
+        "ill_conditioned": outcome.ill_conditioned,
         "notes": outcome.notes,
     }
     if outcome.steps is not None:
@@ -83,6 +86,11 @@ def _observation(seen: "Observation") -> Json:
         "matches": seen.matches,
         "modes": list(seen.modes),
         "print_alike": seen.print_alike,
+        "fusions": fusions_json(seen.fusions),
+        "mended_in": dict(seen.mended),
+        "causes": [{"backends": names, **cause._asdict()} for names, cause in seen.causes],
+        "mirror": seen.mirror and seen.mirror._asdict(),
+        "flushed_inputs": seen.flushed_operands and [*map(complex_json, seen.flushed_operands)],
         "probes": [
             {
                 "inputs": [complex_json(z) for z in probe.operands],

@@ -44,7 +44,7 @@ def jsonl_lines(table: Table) -> Iterator[str]:
             "results": [{"backend": name} | results[n] for n, name in enumerate(names)],
         }
         if table.observed is not None:
-            matches, which = chunk.matches(names)
+            matches, which = chunk.matches(table)
             texts = picked(list(map(json.dumps, matches)), which)
             record["observed"] = results[-1] | {"matches": _Column(texts)}
         yield from concatenated([*_pieces(record), "\n"])

@@ -1,5 +1,6 @@
 """A file of cases, for programs."""
 
+from cplxdiag.report.json.fusions import fusions_json
 from cplxdiag.report.json.results import ranking_json, result_json
 from cplxdiag.report.json.values import Json, setting_json
 from cplxdiag.report.wording.remarks import remark_sentences
@@ -15,6 +16,7 @@ def table_json(summary: TableSummary) -> Json:
         "empty_results": table.remarks.empty_results,
         "empty_lines": list(table.remarks.empty_lines),
         "notes": remark_sentences(table.remarks),
+        "fusions": fusions_json(summary.fusions),
         "results": [result_json(table.setting, result, table) for result in summary.results],
     }
     if summary.observed:
@@ -22,5 +24,6 @@ def table_json(summary: TableSummary) -> Json:
         record["observed"] = observed | {
             "matches": summary.matches[0].names if summary.matches[0].rows else [],
             "ranking": ranking_json(summary.matches),
+            "near": ranking_json(summary.near),
         }
     return record
