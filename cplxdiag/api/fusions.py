@@ -16,7 +16,7 @@ from cplxdiag.diagnose.results import emulated, results_of
 from cplxdiag.errors import InputError
 from cplxdiag.formats.arrays import Array
 from cplxdiag.inputs.printed import PrintedValue, printed_in_full
-from cplxdiag.kernels.source.files import is_source
+from cplxdiag.kernels.source.files import language_of
 from cplxdiag.ops.setting import Setting
 
 Rows = tuple[list[Model], list[FusionSearch]]
@@ -57,7 +57,7 @@ def unfused(options: Options) -> Options:
     """Source code is read with nothing fused, so that Clang's own choice is one variant of many."""
     given = options.get("formulas") or ()
     formulas = [given] if isinstance(given, str) or callable(given) else given
-    if not any(map(is_source, formulas)):
+    if not any(map(language_of, formulas)):
         return options
     return options | {"cflags": f"-ffp-contract=off {options.get('cflags') or ''}".strip()}
 

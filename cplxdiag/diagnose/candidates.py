@@ -8,8 +8,8 @@ import numpy as np
 
 from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.models import Model, trace
-from cplxdiag.backends.registry import BACKENDS, usable
-from cplxdiag.diagnose.matching import likeliest_first, older_releases
+from cplxdiag.backends.registry import BACKENDS, older_releases, usable
+from cplxdiag.diagnose.matching import likeliest_first
 from cplxdiag.diagnose.results import results_of
 from cplxdiag.formats.arrays import as_arrays
 from cplxdiag.graph.nodes import uses

@@ -6,14 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from cplxdiag.backends.models import Model, trace
-from cplxdiag.backends.registry import usable
-from cplxdiag.diagnose.matching import (
-    Match,
-    likeliest_first,
-    older_releases,
-    ranked,
-    ranked_matches,
-)
+from cplxdiag.backends.registry import older_releases, usable
+from cplxdiag.diagnose.matching import Match, likeliest_first, ranked, ranked_matches
 from cplxdiag.formats.arrays import Array, spread_rows
 from cplxdiag.graph.nodes import uses
 from cplxdiag.graph.primitives import Primitive

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cplxdiag.backends.backend import Backend, Role
+from cplxdiag.backends.backend import Role
 from cplxdiag.backends.models import Model
-from cplxdiag.backends.registry import BACKENDS, releases_of
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.engines.selection import choose_engine
 from cplxdiag.formats.arrays import Array, same_bits
@@ -53,8 +52,3 @@ def likeliest_first(models: Sequence[Model], setting: Setting) -> list[Model]:
     """The user's own, then what ships, and a textbook's formula last."""
     roles = [Role.YOURS, *Role]
     return sorted(models, key=lambda model: roles.index(model.backend.role_of(setting.op.name)))
-
-
-def older_releases(backend: Backend) -> Sequence[Backend]:
-    """Oldest first. Only the newest release of a catalogued backend has any."""
-    return releases_of(backend.name)[:-1] if backend.name in BACKENDS else ()

@@ -6,11 +6,10 @@ from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from cplxdiag.backends.models import Model, trace
-from cplxdiag.backends.registry import BACKENDS, usable
+from cplxdiag.backends.registry import BACKENDS, older_releases, usable
 from cplxdiag.diagnose.candidates import candidates_for
 from cplxdiag.diagnose.case import evaluate_case
 from cplxdiag.diagnose.explain import Cause
-from cplxdiag.diagnose.matching import older_releases
 from cplxdiag.diagnose.mirrors import Mirror, flushed_operands, is_right_for, mirror_of
 from cplxdiag.diagnose.probes import Probe, telling_apart
 from cplxdiag.diagnose.results import results_of

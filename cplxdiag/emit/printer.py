@@ -72,7 +72,7 @@ class Printout:
         roots = [self.shown[root] for root in roots]
         nodes = in_stages(roots, self._args)
         inputs = (self._spell(node).text for node in nodes if node.primitive is Primitive.INPUT)
-        self._times_taken = Counter({*taken_names, *inputs})
+        self._times_taken = Counter({*taken_names, *inputs, *notation.results})
         needing_lines = self._needing_lines(roots, nodes, variables)
         for node in nodes:
             self._spelled[node] = self._spell(node)
@@ -84,7 +84,7 @@ class Printout:
                 self._add_line(name, node)
                 self._names[node] = Text(name)
         for name, root in zip(notation.results, roots, strict=False):
-            self._add_line(self._new_name(name), root)
+            self._add_line(name, root)
 
     def text(self, node: Node) -> Text:
         """Its name, or else its expression."""

@@ -15,6 +15,7 @@ from cplxdiag.formats.digits import hex_text
 from cplxdiag.formats.floats import BINARY16
 from cplxdiag.graph.nodes import uses
 from cplxdiag.graph.primitives import Primitive
+from cplxdiag.kernels.source.files import HALVES_IN_FLOATS
 from cplxdiag.ops.setting import Setting
 from cplxdiag.report.wording.phrases import about, title
 
@@ -41,7 +42,7 @@ def _file(form: str, formulas: Sequence[tuple[Setting, Model]], *ending: str) ->
     functions = [_function(language, setting, model) for setting, model in formulas]
     notes = [f"Written by cplxdiag. {language.settings}"]
     if formulas[0][0].fmt is BINARY16 and not language.has_binary16:
-        notes.append("A float holds each binary16 value.")
+        notes.append(HALVES_IN_FLOATS)
     if any(uses(model.graph, Primitive.CALL) for _, model in formulas):
         notes.append(
             "The last bits depend on the math library's functions, which vary by platform."

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from cplxdiag.emit.function import Language, Syntax
-from cplxdiag.emit.languages.c_family import Dialect, suffixed
+from cplxdiag.emit.languages.c_family import OPENING, Dialect, suffixed
 from cplxdiag.emit.text import Precedence, Text, applied
 from cplxdiag.formats.floats import BINARY32, BINARY64, Format
 from cplxdiag.graph.nodes import Kind, Node
@@ -59,7 +59,7 @@ def _type_of(node: Node) -> str:
 def _opening(name: str, operands: Mapping[str, Format], fmt: Format) -> list[str]:
     real = DIALECT.types[fmt]
     parameters = [*(f"const {real} {operand}[2]" for operand in operands), f"{real} result[2]"]
-    return [f"void {name}({', '.join(parameters)})", "{"]
+    return [f"void {name}({', '.join(parameters)})", *OPENING]
 
 
 LANGUAGE = Language(

@@ -29,6 +29,9 @@ identifier = avoiding("""
     same_bits_as uint ulong
 """)
 
+# What follows a function's signature. Clang fuses by default, and no flag is needed to stop it.
+OPENING = ["{", "#ifdef __clang__", "#pragma clang fp contract(off)", "#endif"]
+
 
 def suffixed(name: str, type: Type) -> str:
     """As the C library names a function for each type."""

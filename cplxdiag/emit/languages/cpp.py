@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from cplxdiag.emit.function import Language
 from cplxdiag.emit.languages import c
-from cplxdiag.emit.languages.c_family import Dialect
+from cplxdiag.emit.languages.c_family import OPENING, Dialect
 from cplxdiag.emit.text import Text, applied
 from cplxdiag.formats.floats import BINARY32, BINARY64, Format
 from cplxdiag.graph.nodes import Kind, Node, Type
@@ -62,7 +62,7 @@ def _type_of(node: Node) -> str:
 
 def _opening(name: str, operands: Mapping[str, Format], fmt: Format) -> list[str]:
     type = complex_type(fmt)
-    return [f"{type} {name}({', '.join(f'{type} {operand}' for operand in operands)})", "{"]
+    return [f"{type} {name}({', '.join(f'{type} {operand}' for operand in operands)})", *OPENING]
 
 
 LANGUAGE = Language(

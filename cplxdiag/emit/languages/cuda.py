@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from cplxdiag.emit.function import Language
-from cplxdiag.emit.languages.c_family import Dialect, without_complex_calls
+from cplxdiag.emit.languages.c_family import OPENING, Dialect, without_complex_calls
 from cplxdiag.emit.text import Text, applied
 from cplxdiag.formats.floats import BINARY32, BINARY64, Format
 from cplxdiag.graph.nodes import Kind, Node, Type
@@ -46,7 +46,10 @@ def _round_half(node: Node, value: Text) -> Text:
 
 def _opening(name: str, operands: Mapping[str, Format], fmt: Format) -> list[str]:
     type = f"{DIALECT.types[fmt]}2"
-    return [f"__device__ {type} {name}({', '.join(f'{type} {each}' for each in operands)})", "{"]
+    return [
+        f"__device__ {type} {name}({', '.join(f'{type} {each}' for each in operands)})",
+        *OPENING,
+    ]
 
 
 LANGUAGE = Language(
