@@ -2,13 +2,15 @@
 
 import sys
 
-from benchmarks import interfaces, sweeps
-from benchmarks.timing import HEADER
+from benchmarks import functions, interfaces, sweeps
 
 GROUPS = {
     "main": ("The four-backend div sweep on `unit`, for each sample", sweeps.main_job),
     "distributions": ("Other distributions, mul and lerp, for each sample", sweeps.distributions),
-    "ops": ("Other ops and dtypes, for each sample", sweeps.other_ops),
+    "ops": ("Other arithmetic ops and dtypes, for each sample", sweeps.other_ops),
+    "expressions": ("Expressions on `unit` with one backend, for each sample", sweeps.expressions),
+    "functions": ("Functions, for each sample in complex128 / complex64", functions.per_sample),
+    "function-sweeps": ("Each function's default sweep, whole process", functions.default_sweeps),
     "search": ("Search, for each evaluation", sweeps.search),
     "python": ("Python calls on divisions", interfaces.python_calls),
     "cases": ("Single cases, whole process", interfaces.single_cases),
@@ -19,8 +21,8 @@ if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(GROUPS):
         sys.exit(f"unknown groups: {', '.join(unknown)}. Choose from: {', '.join(GROUPS)}")
     for name in sys.argv[1:] or GROUPS:
-        title, figures = GROUPS[name]
-        print(f"### {title}\n\n{HEADER}")
-        for figure in figures():
-            print(figure, flush=True)
+        title, lines = GROUPS[name]
+        print(f"### {title}\n")
+        for line in lines():
+            print(line, flush=True)
         print()

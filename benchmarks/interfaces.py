@@ -10,13 +10,14 @@ import numpy as np
 import cplxdiag
 from benchmarks.peers import python_loops
 from benchmarks.peers.c_loops import FOUR
-from benchmarks.timing import Figure, best, mpmath_loop, process, unit_operands
+from benchmarks.timing import best, comparison, comparisons, mpmath_loop, process, unit_operands
 from cplxdiag.formats.floats import format_of
 
 CPLXDIAG = str(Path(sys.executable).with_name("cplxdiag"))
 IMPORTS = "import numpy, click, rich.table"
 
 
+@comparisons
 def python_calls():
     for dtype in ("complex64", "complex128"):
         for rows in (100, 1_000_000):
@@ -47,29 +48,31 @@ def _three_calls(dtype, rows):
         slack = 2.0**-20 if name == "ulp_error" else 0
         np.testing.assert_allclose(ours(), kept[0], rtol=slack, atol=slack)
         work, large = f"`{name}`, {rows:,} {dtype}", rows > 1000
-        yield Figure(work, best(ours, 5), "gmpy2 loop", looped, 50 if large else None)
+        yield comparison(work, best(ours, 5), "gmpy2 loop", looped)
         if large:
-            yield Figure(f"{work}, first call", first, "gmpy2 loop", looped)
+            yield comparison(f"{work}, first call", first, "gmpy2 loop", looped)
 
 
+@comparisons
 def single_cases():
     """Each run is followed by one of the peer, so that a busy moment hits both."""
     compileall.compile_dir(Path(cplxdiag.__file__).parent, quiet=1)  # as installing it does
-    for arguments, target in (
-        ("--help", None),
-        ("div 1+2j 3+4j", 1 / 1.4),
-        ("div 1e300+1j 1e-300j --explain", None),
-        ("compare 1e300+1j 1e-300j", None),
-        ("compare 1+3j 1+3j --observed 1-1.66533e-17j", None),
-        ("compare --op asin 1e4j --explain", None),
+    for arguments in (
+        "--help",
+        "div 1+2j 3+4j",
+        "div 1e300+1j 1e-300j --explain",
+        "compare 1e300+1j 1e-300j",
+        "compare 1+3j 1+3j --observed 1-1.66533e-17j",
+        "compare --op asin 1e4j --explain",
     ):
         commands = [CPLXDIAG, *arguments.split()], [sys.executable, "-c", IMPORTS]
         ours, peer = np.min(
             [[process(command, 1) for command in commands] for _ in range(20)], axis=0
         )
-        yield Figure(f"`{arguments}`", ours, f"`{IMPORTS}`", peer, target)
+        yield comparison(f"`{arguments}`", ours, f"`{IMPORTS}`", peer)
 
 
+@comparisons
 def large_commands():
     """The peer's time is that of a few cases, scaled up."""
     everyone = [outcome.model.name for outcome in cplxdiag.compare("div", 1, 1).outcomes]
@@ -89,7 +92,7 @@ def large_commands():
                     comments="",
                 )
             seconds = process([CPLXDIAG, "compare", "--input", path])
-            yield Figure(
+            yield comparison(
                 f"`compare --input`, {rows:,} rows of .{suffix}",
                 seconds,
                 "mpmath loop",
@@ -97,8 +100,10 @@ def large_commands():
             )
         for form in ("csv", "jsonl"):
             seconds = process([CPLXDIAG, "compare", "--input", path, "--format", form], 1)
-            yield Figure(f"the last, streamed as {form}", seconds, "mpmath loop", looped * rows)
+            yield comparison(f"the last, streamed as {form}", seconds, "mpmath loop", looped * rows)
     for arguments, rows in (("-n 1000", 4000), ("", 4_000_000)):
         seconds = process([CPLXDIAG, "sweep", "--op", "lerp", *arguments.split()])
         peer = mpmath_loop("lerp", "complex128", FOUR) * rows
-        yield Figure(f"`{f'sweep --op lerp {arguments}'.strip()}`", seconds, "mpmath loop", peer)
+        yield comparison(
+            f"`{f'sweep --op lerp {arguments}'.strip()}`", seconds, "mpmath loop", peer
+        )

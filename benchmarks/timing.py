@@ -2,7 +2,7 @@
 
 import subprocess
 import time
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
 
@@ -12,36 +12,28 @@ from cplxdiag.formats.floats import format_of
 from cplxdiag.ops.registry import OPS
 
 
-class Figure(NamedTuple):
-    """`target` is the least speed-up over the peer that is wanted: 1/3 allows thrice its time."""
+def table(*headings):
+    """Makes a generator of rows give the lines of a Markdown table, each as it is measured."""
 
-    work: str
-    seconds: float
-    peer: str
-    peer_seconds: float
-    target: float | None = None
+    def decorate(rows):
+        def lines():
+            rule = ["---", *["--:"] * (len(headings) - 1)]
+            return (f"| {' | '.join(cells)} |" for cells in chain([headings, rule], rows()))
 
-    def __str__(self):
-        speedup = self.peer_seconds / self.seconds
-        slower = min(self.target or 1, speedup) < 1
-        factor = float(f"{1 / speedup if slower else speedup:.3g}")
-        ratio = f"{factor:,g}× {'its time' if slower else 'faster'}"
-        verdict = ""
-        if self.target:
-            wanted = f"≤ {1 / self.target:.3g}×" if self.target < 1 else f"≥ {self.target:g}×"
-            verdict = f"{wanted}: {'met' if speedup >= self.target else '**not met**'}"
-        cells = (
-            self.work,
-            duration(self.seconds),
-            self.peer,
-            duration(self.peer_seconds),
-            ratio,
-            verdict,
-        )
-        return f"| {' | '.join(cells)} |"
+        return lines
+
+    return decorate
 
 
-HEADER = "| work | time | peer | its time | ratio | target |\n|---|--:|---|--:|--:|---|"
+comparisons = table("work", "time", "peer", "its time", "ratio")
+
+
+def comparison(work, seconds, peer, peer_seconds):
+    """A row of `comparisons`."""
+    speedup = peer_seconds / seconds
+    factor = float(f"{max(speedup, 1 / speedup):.3g}")
+    ratio = f"{factor:,g}× {'its time' if speedup < 1 else 'faster'}"
+    return work, duration(seconds), peer, duration(peer_seconds), ratio
 
 
 def duration(seconds):
@@ -50,12 +42,12 @@ def duration(seconds):
     return f"{seconds / size:.3g} {name}"
 
 
-def best(work, repeats=3):
+def best(work, repeats=3, clock=time.perf_counter):
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 

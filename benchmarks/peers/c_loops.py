@@ -34,6 +34,15 @@ def nanoseconds(loop, dtype, samples):
     return min(float(run.split()[0]) for run in runs) / samples * 1e9
 
 
+def mpc_function_seconds(op, samples=5000):
+    """The time of one call, or None if MPC lacks the function."""
+    with tempfile.TemporaryDirectory() as folder:
+        program, source = Path(folder, "mpc_functions"), HERE / "mpc_functions.c"
+        subprocess.run(["gcc", "-O2", source, "-o", program, "-lmpc", "-lmpfr"], check=True)
+        printed = subprocess.check_output([program, op, str(samples)], text=True)
+    return float(printed) / samples if printed else None
+
+
 def _check_against_sweep(output, dtype):
     """A peer that measured something else would be no peer."""
     results = cplxdiag.run_sweep(dtype=dtype, dist="unit", advice=False).results

@@ -9,16 +9,12 @@ _MPMATH = {
     "lerp": lambda start, end, weight: start + weight * (end - start),
     "add": lambda x, y, alpha: x + alpha * y,
     "reciprocal": lambda z: 1 / z,
-    "abs": lambda z: mpmath.mpc(abs(z)),
-    "sgn": mpmath.sign,
-    "exp2": lambda z: 2**z,
-    "pow": mpmath.power,
 }
 
 
 def mpmath_errors(op, precision, cases, results):
     """Each result's ulp and rel_u. `results` has a list for each backend."""
-    function, errors = _MPMATH.get(op) or getattr(mpmath, op), []
+    function, errors = _MPMATH[op], []
     with mpmath.workprec(2 * precision + 24):
         for case, *values in zip(cases, *results, strict=True):
             exact = function(*map(mpmath.mpc, case))
