@@ -5,8 +5,8 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from cplxdiag.emit.c import C_TYPES
-from cplxdiag.report.c_program import c_functions
+from cplxdiag.emit.languages.c import DIALECT
+from cplxdiag.report.source_code import backend_functions
 
 import cplxdiag
 from cplxdiag.formats.floats import format_of
@@ -20,8 +20,10 @@ FLAGS = "-O3 -march=native -mprefer-vector-width=512 -ffp-contract=off -fno-trap
 def nanoseconds(loop, dtype, samples):
     """The time of one sample, best of three."""
     fmt = format_of(dtype)
-    functions = [c_functions(cplxdiag.describe_backend(name, "div", dtype=dtype)) for name in FOUR]
-    header = f"typedef {C_TYPES[fmt]} real;\n#define PRECISION {fmt.precision}\n"
+    functions = [
+        backend_functions(cplxdiag.describe_backend(name, "div", dtype=dtype), "c") for name in FOUR
+    ]
+    header = f"typedef {DIALECT.types[fmt]} real;\n#define PRECISION {fmt.precision}\n"
     libraries = ["-lmpc", "-lmpfr"] * (loop == "mpc_loop") + ["-lm"]
     with tempfile.TemporaryDirectory() as folder:
         inlined = "".join(functions).replace("\nvoid ", "\nstatic inline void ")
