@@ -5,11 +5,10 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from cplxdiag.emit.languages.c import DIALECT
-from cplxdiag.report.source_code import backend_functions
-
 import cplxdiag
+from cplxdiag.emit.languages.c import DIALECT
 from cplxdiag.formats.floats import format_of
+from cplxdiag.report.source_code import backend_functions
 
 HERE = Path(__file__).parent
 FOUR = ("zarch", "vsx", "default", "metal")
