@@ -6,7 +6,7 @@ from cplxdiag.backends.backend import Backend
 from cplxdiag.errors import InputError
 from cplxdiag.kernels.live import Library, live_backends
 from cplxdiag.kernels.python import own_formula
-from cplxdiag.kernels.source.files import is_source, language_of
+from cplxdiag.kernels.source.files import UNFUSED, is_source, language_of, words_of
 from cplxdiag.ops.setting import Setting
 
 
@@ -17,15 +17,15 @@ def own_rows(
     target: str | None,
     cflags: str | None,
     taken: set[str],
-    contracts: bool = True,
 ) -> list[Backend]:
-    """No formula's row has a name that is taken. `contracts` lets a compiler fuse products."""
+    """No formula's row has a name that is taken."""
     if target and not any(map(language_of, formulas)):
         raise InputError(
             "--target is for a --formula in C, C++, CUDA, Metal or LLVM IR, and none is given."
             + " --live always runs on this machine." * bool(libraries)
         )
-    if cflags and not any(map(is_source, (*formulas, *libraries))):
+    unfuses_ir = set(words_of(cflags, "--cflags")) == {UNFUSED} and any(map(language_of, formulas))
+    if cflags and not (unfuses_ir or any(map(is_source, (*formulas, *libraries)))):
         raise InputError(
             "--cflags is for a --formula or --live in C, C++, CUDA or Metal, and none is given."
         )
@@ -34,7 +34,7 @@ def own_rows(
         if isinstance(given, str) and language_of(given):
             from cplxdiag.kernels.source.formula import kernel_formula
 
-            row = kernel_formula(given, setting, target, cflags, contracts)
+            row = kernel_formula(given, setting, target, cflags)
         else:
             row = own_formula(given, setting.op)
         while row.name in taken | {other.name for other in rows}:

@@ -39,15 +39,17 @@ def function(tmp_path):
     return written
 
 
-def graph(spec, target=None, contracts=True):
-    rows = own_rows(SETTING, [spec], [], target, None, set(), contracts)
+def graph(spec, target=None, cflags=None):
+    rows = own_rows(SETTING, [spec], [], target, cflags, set())
     return choose(SETTING, [rows[0].name], rows)[0].formula
 
 
 def test_fmuladd_follows_the_target(function):
     spec = function("%r = call float @llvm.fmuladd.f32(float %a, float %b, float %c)")
     (a, b), (c, _) = SETTING.operands
-    assert graph(spec, "x86-64")[0] is graph(spec, "arm64", contracts=False)[0] is (a * b + c).node
+    assert (
+        graph(spec, "x86-64")[0] is graph(spec, "arm64", "-ffp-contract=off")[0] is (a * b + c).node
+    )
     for target in set(TARGETS) - {"x86-64"}:
         assert graph(spec, target)[0] is fma(a, b, c).node
 

@@ -75,7 +75,9 @@ def test_an_overload_is_fused_where_the_target_fuses(target, backend):
         for t in ("float", "double")
     )
     written("k.cpp", f"namespace mine {{ {PAIR} {' '.join(overloads)} }}")
-    assert matches("k.cpp:mine::mul", "mul", "complex64", backend, target=target)
+    assert matches(
+        "k.cpp:mine::mul", "mul", "complex64", backend, target=target, cflags="-std=c++11"
+    )
 
 
 def test_standard_complex_and_the_runtime():

@@ -22,6 +22,8 @@ def meaning(symbol: str, externals: Mapping[str, Handler]) -> Handler:
         handler = library_function(name) or C_UTILITIES.get(name)
     if handler := externals.get(name, handler):
         return handler
+    if name in ("__cxa_allocate_exception", "__cxa_throw"):
+        raise Unreadable("it may throw an exception")
     raise Unreadable(f"it calls {plain_name(symbol)}, whose steps are not known")
 
 

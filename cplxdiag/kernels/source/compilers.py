@@ -127,4 +127,7 @@ def _failure(kernel: Kernel, messages: Sequence[str]) -> Exception:
     if not telling:
         return WrongSignature()
     lines = [line for line in telling[0].splitlines() if not _NOISE.match(line)]
-    return InputError("\n".join([f"{kernel.path} does not compile:", *lines[:_MOST_LINES]]))
+    error = InputError(f"{kernel.path} does not compile: {(_errors(telling[0]) or lines)[0]}")
+    if len(lines) > 1:
+        error.add_note("\n".join(lines[:_MOST_LINES]))
+    return error

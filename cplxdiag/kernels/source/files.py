@@ -21,6 +21,8 @@ class Language(Enum):
     BUILT = (".so", ".dylib", ".dll")
 
 
+# The one flag that applies to LLVM IR too, where it keeps llvm.fmuladd from being fused.
+UNFUSED = "-ffp-contract=off"
 # What --emit writes above complex32 code in a language that has no binary16.
 HALVES_IN_FLOATS = "A float holds each binary16 value."
 

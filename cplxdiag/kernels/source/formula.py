@@ -14,7 +14,7 @@ from cplxdiag.kernels.ir.c_library import RUNTIME_FUNCTIONS
 from cplxdiag.kernels.ir.entry import read_function
 from cplxdiag.kernels.ir.reader import Reader
 from cplxdiag.kernels.source.compilers import INSTALL
-from cplxdiag.kernels.source.files import Kernel, Language, kernel_named, words_of
+from cplxdiag.kernels.source.files import UNFUSED, Kernel, Language, kernel_named, words_of
 from cplxdiag.kernels.source.loading import load_ir, load_source
 from cplxdiag.kernels.source.wrappers import wrong_signature
 from cplxdiag.kernels.targets import Runtime, Target
@@ -25,10 +25,7 @@ _GPU_COMPILERS = {Language.CUDA: "nvcc", Language.METAL: "Metal's compiler"}
 
 
 @default_environment()
-def kernel_formula(
-    spec: str, setting: Setting, target: str | None, cflags: str | None, contracts: bool = True
-) -> Backend:
-    """Without `contracts`, only the products that the code itself fuses are fused."""
+def kernel_formula(spec: str, setting: Setting, target: str | None, cflags: str | None) -> Backend:
     kernel, fmt = kernel_named(spec), setting.fmt.wider if setting.opmath else setting.fmt
     assert fmt
     if kernel.language is Language.BUILT:
@@ -37,14 +34,12 @@ def kernel_formula(
         raise InputError(f"reading {kernel.path} needs llvmlite. Run {INSTALL}")
     operands = [operand(name, fmt) for name in setting.op.operands]
     held = fmt.carrier if fmt is BINARY16 and kernel.holds_halves_in_floats() else fmt
+    flags = words_of(cflags, "--cflags")
     try:
         if kernel.language is Language.IR:
-            loaded = load_ir(kernel, target)
+            loaded = load_ir(kernel, target, flags)
         else:
-            loaded = load_source(kernel, held, len(operands), target, words_of(cflags, "--cflags"))
-        if not contracts:
-            unfused = loaded.target._replace(fuses=False, fuses_half=False)
-            loaded = loaded._replace(target=unfused, imposes_target=True)
+            loaded = load_source(kernel, held, len(operands), target, flags)
         reader = Reader(loaded.module, loaded.target, imposes_target=loaded.imposes_target)
         result = read_function(reader, loaded.symbol, [z.to(held) for z in operands]).to(fmt)
     except WrongSignature:
@@ -58,7 +53,8 @@ def kernel_formula(
         return Complex(*map(Real, substitute(result.nodes, dict(zip(inputs, nodes, strict=True)))))
 
     if kernel.language is Language.IR:
-        about, options = f"your LLVM IR, for {loaded.target.name}", {"--target": target}
+        about = f"your LLVM IR, for {loaded.target.name}"
+        options = {"--target": target, "--cflags": cflags if UNFUSED in flags else None}
     else:
         about = f"your source, as Clang compiles it for {loaded.target.name}"
         options = {"--target": loaded.target.name, "--cflags": cflags}

@@ -7,7 +7,7 @@ from cplxdiag.errors import InputError, unknown
 from cplxdiag.formats.floats import Format
 from cplxdiag.kernels.ir.bits import Pointer, Unreadable
 from cplxdiag.kernels.ir.module import Module, canonical_text, plain_name
-from cplxdiag.kernels.source.files import Kernel
+from cplxdiag.kernels.source.files import UNFUSED, Kernel
 from cplxdiag.kernels.source.to_ir import compiled_ir, is_library
 from cplxdiag.kernels.source.wrappers import ENTRY
 from cplxdiag.kernels.targets import Runtime, Target, host_target, target_named, target_of_triple
@@ -37,7 +37,7 @@ def load_source(
     return Loaded(module, symbol, target)
 
 
-def load_ir(kernel: Kernel, target_name: str | None) -> Loaded:
+def load_ir(kernel: Kernel, target_name: str | None, cflags: Sequence[str]) -> Loaded:
     try:
         code = kernel.path.read_bytes()
         is_bitcode = kernel.path.suffix == ".bc"
@@ -49,6 +49,8 @@ def load_ir(kernel: Kernel, target_name: str | None) -> Loaded:
     if not target_name and target.name == "x86-64-v3":
         fuses = module.function(symbol).refined(target).fuses
         target = target if fuses else target_named("x86-64")
+    if UNFUSED in cflags:
+        return Loaded(module, symbol, target._replace(fuses=False, fuses_half=False), True)
     return Loaded(module, symbol, target, imposes_target=bool(target_name))
 
 

@@ -36,6 +36,8 @@ def is_library(path: str) -> bool:
 def compiled_ir(
     kernel: Kernel, fmt: Format, operands: int, target: Target, cflags: Sequence[str]
 ) -> str:
+    if "-Ofast" in cflags:  # Zig would take it for -O2
+        cflags = [*cflags, "-ffast-math"]
     clang, attempts = find_clang(), wrappers(kernel, fmt, operands)
     program = Path(clang.command[0]).stat()
     search_paths = [os.environ.get(variable, "") for variable in _PATH_VARIABLES]

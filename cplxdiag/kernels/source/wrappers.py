@@ -78,8 +78,8 @@ def _cpp_calls(kernel: Kernel, fmt: Format, operands: int) -> Iterator[Wrapper]:
         text = (
             f"{before}#define CPLXDIAG_KERNEL ::{function}\n#include <cplxdiag/kernel.h>\n"
             f'extern "C" {_signature(fmt, operands)} {{\n'
-            f"  cplxdiag::call<cplxdiag::Kernel, cplxdiag::StandardComplex<{real}>>"
-            f"(cplxdiag_result, {', '.join(_names(operands))});\n}}\n"
+            f"  cplxdiag::call<cplxdiag::Kernel>"
+            f"(cplxdiag::Rank<1>(), cplxdiag_result, {', '.join(_names(operands))});\n}}\n"
         )
         return Wrapper(text, False, flags)
 

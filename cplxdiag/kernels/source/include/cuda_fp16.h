@@ -8,8 +8,7 @@ struct __half {
   _Float16 value;
 
   __half() = default;
-  template <typename Number>
-    requires requires(Number number) { static_cast<_Float16>(number); }
+  template <typename Number, typename = decltype(static_cast<_Float16>(Number()))>
   __half(Number number) : value(number) {}
   operator float() const { return value; }
 };
@@ -17,7 +16,7 @@ struct __half2 { __half x, y; };
 using half = __half;
 using half2 = __half2;
 
-template <> struct cplxdiag::CudaPair<_Float16> { using type = __half2; };
+template <> struct cplxdiag::VectorPair<_Float16> { using type = __half2; };
 
 inline __half __float2half(float value) { return value; }
 inline __half __float2half_rn(float value) { return value; }

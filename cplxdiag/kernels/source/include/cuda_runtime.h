@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <cplxdiag/entry.h>
 #include <float.h>
 #include <math.h>
 #include <stdint.h>
@@ -33,11 +34,8 @@ void __syncthreads();
 
 namespace cplxdiag {
 
-template <typename Part> struct CudaPair {};
-template <> struct CudaPair<float> { using type = float2; };
-template <> struct CudaPair<double> { using type = double2; };
-template <typename Part> using CudaPairOf = typename CudaPair<Part>::type;
-#define CPLXDIAG_VECTOR_PAIR CudaPairOf
+template <> struct VectorPair<float> { using type = float2; };
+template <> struct VectorPair<double> { using type = double2; };
 
 // No compiler fuses a product through a volatile.
 template <typename Real>

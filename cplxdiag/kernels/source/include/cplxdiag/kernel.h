@@ -9,18 +9,10 @@ struct Kernel {
   }
 };
 
-template <typename Part>
-struct StandardComplex {
 #if defined(_LIBCPP_COMPLEX) || defined(_GLIBCXX_COMPLEX)
-  using type = std::complex<Part>;
-#endif
-};
-
-#ifdef CPLXDIAG_VECTOR_PAIR
 template <typename Part>
-  requires requires { typename CPLXDIAG_VECTOR_PAIR<Part>; }
-struct VectorPair<Part> {
-  using type = CPLXDIAG_VECTOR_PAIR<Part>;
+struct StandardPair<Part, void> {
+  using type = std::complex<Part>;
 };
 #endif
 

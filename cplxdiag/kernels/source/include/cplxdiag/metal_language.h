@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <cplxdiag/entry.h>
+
 #define constant const
 #define device
 #define thread
@@ -93,11 +95,6 @@ struct vec : Parts<Part, count> {
   CPLXDIAG_TEST(>=) CPLXDIAG_TEST(&&) CPLXDIAG_TEST(||)
 };
 
-template <typename Part>
-  requires(sizeof(Part) < sizeof(double))
-using PairOf = vec<Part, 2>;
-#define CPLXDIAG_VECTOR_PAIR metal::PairOf
-
 }  // namespace metal
 
 #define CPLXDIAG_VECTORS(Part)          \
@@ -106,3 +103,6 @@ using PairOf = vec<Part, 2>;
   using Part##4 = metal::vec<Part, 4>;
 CPLXDIAG_VECTORS(float) CPLXDIAG_VECTORS(half) CPLXDIAG_VECTORS(bool) CPLXDIAG_VECTORS(int)
 CPLXDIAG_VECTORS(uint) CPLXDIAG_VECTORS(short) CPLXDIAG_VECTORS(ushort) CPLXDIAG_VECTORS(long)
+
+template <> struct cplxdiag::VectorPair<float> { using type = float2; };
+template <> struct cplxdiag::VectorPair<half> { using type = half2; };
