@@ -77,7 +77,7 @@ def unused_mode_notes(setting: Setting) -> list[str]:
     ]
 
 
-def own_backends(setting: Setting, options: Options) -> list[Backend]:
+def own_backends(setting: Setting, options: Options, unfused: bool = False) -> list[Backend]:
     formulas, libraries = (_distinct(options.get(key)) for key in ("formulas", "live"))
     target, cflags = options.get("target"), options.get("cflags")
     if not (formulas or libraries or target or cflags):
@@ -85,7 +85,7 @@ def own_backends(setting: Setting, options: Options) -> list[Backend]:
     from cplxdiag.kernels.rows import own_rows
 
     taken = {*BACKENDS, *setting.op.operands, *_RESERVED}
-    return own_rows(setting, formulas, libraries, target, cflags, taken)
+    return own_rows(setting, formulas, libraries, target, cflags, taken, unfused)
 
 
 def _distinct(given: Any) -> list[Code]:
@@ -99,10 +99,14 @@ def backend_choices(options: Options, default: Sequence[str] = ()) -> Sequence[s
 
 
 def models_from(
-    setting: Setting, options: Options, default: Sequence[str], complex_alpha: bool
+    setting: Setting,
+    options: Options,
+    default: Sequence[str],
+    complex_alpha: bool,
+    unfused: bool = False,
 ) -> list[Model]:
     check_keywords(options, Options)
-    own = own_backends(setting, options)
+    own = own_backends(setting, options, unfused)
     return choose(setting, backend_choices(options, default), own, complex_alpha)
 
 

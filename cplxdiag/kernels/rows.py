@@ -17,8 +17,12 @@ def own_rows(
     target: str | None,
     cflags: str | None,
     taken: set[str],
+    unfused: bool = False,
 ) -> list[Backend]:
-    """No formula's row has a name that is taken."""
+    """No formula's row has a name that is taken.
+
+    With `unfused`, source is read with contraction off, while live code is built as it was asked.
+    """
     if target and not any(map(language_of, formulas)):
         raise InputError(
             "--target is for a --formula in C, C++, CUDA, Metal or LLVM IR, and none is given."
@@ -29,12 +33,13 @@ def own_rows(
         raise InputError(
             "--cflags is for a --formula or --live in C, C++, CUDA or Metal, and none is given."
         )
+    read_with = f"{UNFUSED} {cflags or ''}".strip() if unfused else cflags
     rows: list[Backend] = []
     for given in formulas:
         if isinstance(given, str) and language_of(given):
             from cplxdiag.kernels.source.formula import kernel_formula
 
-            row = kernel_formula(given, setting, target, cflags)
+            row = kernel_formula(given, setting, target, read_with)
         else:
             row = own_formula(given, setting.op)
         while row.name in taken | {other.name for other in rows}:
