@@ -63,9 +63,9 @@ def atanh(z: Complex) -> Complex:
 def _leg_and_height(z: Complex) -> tuple[Real, Real]:
     """asin z is atan2(x, leg) ± i·height.
 
-    z lies on an ellipse with foci ±1. With `axis` its semi-major axis, the height is acosh(axis)
-    and the leg is √(axis² − x²). The axis is max(1, x) plus an excess that is found without
-    cancellation, and so are axis − 1 and axis − x.
+    z lies on an ellipse with foci ±1, whose semi-major axis A is the mean distance to them. The
+    height is acosh A, and the leg is √(A² − x²), which is √(y² + y²/(A² − 1)). A is max(1, x) plus
+    an excess that is found without cancellation, and so is A − 1.
     """
     x, y, u = step("abs_re", abs(z.re)), step("abs_im", abs(z.im)), z.format.u
     y_squared = step("im_squared", y * y)
@@ -77,13 +77,11 @@ def _leg_and_height(z: Complex) -> tuple[Real, Real]:
     near_excess = step("near_excess", y_squared / (near_focus + near_run))
     excess = step("excess", 0.5 * (far_excess + near_excess))
     is_between = step("is_between_foci", x < 1)
-    with_run = step("excess_plus_run", excess + near_run)
-    less_one = step("axis_less_one", where(is_between, excess, with_run))
-    less_x = step("axis_less_re", where(is_between, with_run, excess))
-    minor_axis = step("minor_axis", sqrt(fma(less_one, less_one, 2 * less_one)))
-    height = libm("log1p", less_one + minor_axis)
+    less_one = step("axis_less_one", where(is_between, excess, excess + near_run))
+    minor_squared = step("minor_axis_squared", fma(less_one, less_one, 2 * less_one))
+    height = libm("log1p", less_one + sqrt(minor_squared))
     # Annex G wants the angle on the imaginary axis even beside a NaN, and any leg gives it.
-    leg = where(x == 0, 1, sqrt(fma(less_x, less_x, 2 * x * less_x)))
+    leg = where(x == 0, 1, sqrt(fma(y, y, y_squared / minor_squared)))
 
     # Beside the real axis y² may underflow, and the first term of a series in y is enough.
     root = step("root", sqrt(abs(fma(x, x, -1))))
