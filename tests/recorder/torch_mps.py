@@ -41,16 +41,13 @@ def convert(op):
 
 
 # What is assumed of the functions that the GPU's driver supplies.
-ASSUMED = {**REAL_FUNCTIONS, "dot": dot, "sincos": sincos}
 AIR = {
-    **{
-        f"air.{name}.{type}": meaning
-        for name, meaning in ASSUMED.items()
-        for type in ("f16", "f32", "v2f16", "v2f32")
-    },
-    "air.convert.f.v2f16.f.v2f32": convert,
-    "air.convert.f.v2f32.f.v2f16": convert,
-    "air.convert.s.i32.f.f32": lambda op: op.compute(lambda v: floats.saturated(v, 32, True)),
+    **{f"air.{name}": meaning for name, meaning in REAL_FUNCTIONS.items()},
+    "air.dot": dot,
+    "air.sincos": sincos,
+    "air.convert.f.v2f16.f": convert,
+    "air.convert.f.v2f32.f": convert,
+    "air.convert.s.i32.f": lambda op: op.compute(lambda v: floats.saturated(v, 32, True)),
 }
 
 
@@ -79,6 +76,6 @@ def first_thread(module, name, *operands):
     buffers += [layout.from_lanes([Float(width, part) for part in z]) for z in operands]
     if len(module.function(name).parameters) > len(buffers) + 1:
         buffers.append(const(32, 1))
-    output, *inputs = map(reader.allocate, buffers)
+    output, *inputs = map(reader.add_buffer, buffers)
     reader.call(name, [output, *inputs, const(32, 0)])
-    return Complex(*map(as_real, layout.lanes(reader.state.memory[output.base], width)))
+    return Complex(*map(as_real, layout.lanes(reader.objects[output.base], width)))
