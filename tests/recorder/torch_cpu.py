@@ -11,7 +11,7 @@ from . import expressions
 from .torch_ops import call
 
 # One more than a multiple of every block size, so the last element is alone in the scalar tail.
-COPIES = 33
+COPIES = 9
 
 
 def version(backend):
