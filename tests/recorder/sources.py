@@ -38,6 +38,8 @@ SOURCES = {
     "arm64": Source("torch_cpu", ["torch-arm64", "torch-arm64-tail"]),
     "zarch": Source("torch_cross", ["torch-zarch", "torch-zarch-packed"]),
     "vsx": Source("torch_cross", ["torch-vsx", "torch-vsx-fused"]),
+    "macos": Source("torch_macos", ["torch-macos"]),
+    "mps": Source("torch_mps", ["torch-mps"]),
     "cuda": Source("torch_cuda", ["torch-cuda"]),
 }
 

@@ -65,11 +65,15 @@ def in_file(path):
 
 
 def load(backend, new_ops=()):
-    """Return a backend's recordings, and the operands that await one: those of `new_ops`."""
+    """Return a backend's recordings, and the operands that await one: those of `new_ops`.
+
+    A file under cuda/ is for one GPU's quirks, and is taken only by name: cuda/div-complex32.
+    """
     recordings = []
     for path in shared_files():
         awaited = Recording(path, _sample(_arrays(ROOT / path)["operands"], SAMPLED_ROWS), None)
-        is_wanted = {awaited.op, "all"} & {*new_ops} and path.parent.name != "cuda"
+        names = {_key(path)} if path.parent.name == "cuda" else {awaited.op, "all"}
+        is_wanted = not names.isdisjoint(new_ops)
         if recording := in_file(path).get(backend, awaited if is_wanted else None):
             recordings.append(recording)
     return recordings

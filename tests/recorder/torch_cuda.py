@@ -17,7 +17,7 @@ def record(backend, recording, build_directory):
         # A host scalar holds for a whole call, so each row needs a call of its own.
         return np.array([one_row(recording, *row) for row in recording.operands])
     columns = [to_device(column, recording.dtype) for column in recording.operands.T]
-    return to_host(call(recording.op, *columns))
+    return to_host(call(recording.op, *columns)).astype(recording.operands.dtype)
 
 
 def one_row(recording, x, y, scalar):

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from cplxdiag.graph.functions import fma, libm
+from cplxdiag.graph.functions import fma, iszero, libm, where
 from cplxdiag.graph.rewrites import flushing
 from cplxdiag.graph.values import Complex
 from cplxdiag.kernels.ir import floats
-from cplxdiag.kernels.ir.bits import Float, Undefined, const
+from cplxdiag.kernels.ir.bits import const
 from cplxdiag.kernels.ir.c_library import REAL_FUNCTIONS
 from cplxdiag.kernels.ir.module import Module, canonical_text
 from cplxdiag.kernels.ir.reader import Reader
-from cplxdiag.kernels.ir.views import FORMATS, WIDTHS, as_real
+from cplxdiag.kernels.ir.views import FORMATS, as_real
 from cplxdiag.kernels.targets import TARGETS
 
 from . import graphs, macos_wheel
@@ -56,26 +56,30 @@ def version(backend):
 
 
 def record(backend, recording, build_directory):
-    return graphs.results(formula(recording.op, recording.dtype), recording)
+    return graphs.results(partial(dispatched, recording.op), recording)
 
 
-def formula(op, dtype):
-    name = KERNELS.get(op, op + "_dense_{0}_{0}").format(PAIRS.get(dtype))
+def dispatched(op, *operands):
+    """What the host makes of an op: it has shortcuts for α = 0 and 1, and keeps a real part."""
+    result = run(KERNELS.get(op, op + "_dense_{0}_{0}"), operands)
+    if op in ("add", "sub"):
+        x, y, alpha = operands
+        bare = run(op + "_dense_{0}_{0}", (x, y))
+        return where(iszero(alpha), x, where((alpha.re == 1) & (alpha.im == 0), bare, result))
+    return Complex(result.re, 0) if op == "abs" else result
+
+
+def run(pattern, operands):
+    """The first thread of a kernel, on tensors of one element."""
+    name = pattern.format(PAIRS.get(operands[0].format.dtype, "double2"))
     if name not in macos_wheel.metal_kernels():
-        raise NotImplementedError(f"no Metal kernel for {op} in {dtype}")
+        raise NotImplementedError(f"there is no kernel {name}")
     text = canonical_text(bytes(macos_wheel.metal_kernels()[name]))
-    kernel = partial(first_thread, Module(text), f"@{name}")
-    return flushing(kernel) if "air.compile.denorms_disable" in text else kernel
+    reader = Reader(Module(text), TARGETS["arm64-macos"], AIR, imposes_target=True)
+    length = [reader.add_buffer(const(32, 1))] if len(operands) == 1 else []
+    thread = const(32, 0)
 
+    def kernel(*operands):
+        return graphs.read(reader, f"@{name}", operands, [*length, thread])
 
-def first_thread(module, name, *operands):
-    """A kernel takes its output, its operands, perhaps their length, and its thread's number."""
-    reader = Reader(module, TARGETS["arm64-macos"], AIR, imposes_target=True)
-    width, layout = WIDTHS[operands[0].format], module.layout
-    buffers = [Undefined(2 * width)]
-    buffers += [layout.from_lanes([Float(width, part) for part in z]) for z in operands]
-    if len(module.function(name).parameters) > len(buffers) + 1:
-        buffers.append(const(32, 1))
-    output, *inputs = map(reader.add_buffer, buffers)
-    reader.call(name, [output, *inputs, const(32, 0)])
-    return Complex(*map(as_real, layout.lanes(reader.objects[output.base], width)))
+    return (flushing(kernel) if "air.compile.denorms_disable" in text else kernel)(*operands)
