@@ -60,6 +60,9 @@ from cplxdiag.errors import InputError, quoted
     "--budget", metavar="N", help="Evaluations of a search, for each backend and distribution."
 )
 @click.option("--advice/--no-advice", default=True, help="Find a safe range and a tolerance.")
+@click.option(
+    "--detail", is_flag=True, help="Add each distribution's figures and every worst case."
+)
 @click.option("--map", "maps", is_flag=True, help="Draw errors over the operands' exponents.")
 @click.option(
     "--axes", multiple=True, metavar="A,B", help="What a map is drawn over, as in x,y or z.re,z.im."
@@ -83,6 +86,7 @@ from cplxdiag.errors import InputError, quoted
 def sweep(
     ranges: Sequence[str],
     fix: Sequence[str],
+    detail: bool,
     maps: bool,
     plot: str | None,
     max_ulp: float | None,
@@ -91,7 +95,7 @@ def sweep(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Error statistics, worst cases and tolerances over many inputs."""
+    """Which backend to trust, on what range and to what tolerance."""
     from pathlib import Path
 
     from cplxdiag.api.sweeps import EVERY_OPERAND, run_sweep
@@ -102,6 +106,8 @@ def sweep(
     limits, form = Limits(max_ulp, max_rel_u).checked(), chosen_format(form, as_json)
     if form == "csv" and (maps or options["only_fails"] or (options["axes"] and not plot)):
         raise InputError("CSV has no place for a map or for the cases of --only-fails. Use --json.")
+    if detail and form not in ("table", "markdown"):
+        raise InputError(f"--detail is for tables: {form} has every distribution without it.")
     if plot:
         check_plot_path(Path(plot))
     bounds = {
@@ -116,7 +122,7 @@ def sweep(
             **options,
         )
 
-    write_result(result if maps or not plot else result._replace(maps=[]), form)
+    write_result(result if maps or not plot else result._replace(maps=[]), form, detail=detail)
     if result.partial:
         raise KeyboardInterrupt
     if plot:

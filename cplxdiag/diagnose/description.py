@@ -37,7 +37,11 @@ class Catalogue(NamedTuple):
 
 def recipe(backend: Backend, setting: Setting) -> Recipe:
     model = trace(backend, setting)
+    steps = [(line.name, line.expression) for line in Printout(model.graph, PLAIN).lines]
+    return Recipe(setting, model, steps, operations_of(model, setting))
+
+
+def operations_of(model: Model, setting: Setting) -> dict[str, int]:
     operands = np.resize(_ORDINARY, len(setting.op.operands)).astype(setting.fmt.carrier.dtype)
     values = node_values(model.formula, dict(zip(setting.op.operands, operands, strict=True)))
-    steps = [(line.name, line.expression) for line in Printout(model.graph, PLAIN).lines]
-    return Recipe(setting, model, steps, operation_counts(model.formula, values))
+    return operation_counts(model.formula, values)

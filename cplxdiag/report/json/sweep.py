@@ -8,6 +8,7 @@ from cplxdiag.report.json.values import (
     real_json,
     setting_json,
 )
+from cplxdiag.report.json.verdict import verdict_json
 from cplxdiag.report.wording.assertions import assertions, scale_text
 from cplxdiag.report.wording.tolerance import recheck
 from cplxdiag.sweep.advice.adviser import TOLERANCE_MARGIN
@@ -15,6 +16,7 @@ from cplxdiag.sweep.advice.results import Advice
 from cplxdiag.sweep.maps import ErrorMap
 from cplxdiag.sweep.plan import Plan
 from cplxdiag.sweep.run import Sweep, exclusive_failures
+from cplxdiag.sweep.verdict.verdict import sweep_verdict
 
 
 def sweep_json(sweep: Sweep) -> Json:
@@ -27,6 +29,7 @@ def sweep_json(sweep: Sweep) -> Json:
         "maxima": "proven" if sweep.proven else "observed",
         "search_budget": sweep.analyses.budget if sweep.analyses.search else None,
         "notes": list(sweep.notes),
+        "verdict": verdict_json(sweep_verdict(sweep)),
         "results": [
             {"dist": result.dist} | result_json(setting, result) for result in sweep.results
         ],

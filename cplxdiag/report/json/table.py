@@ -3,8 +3,10 @@
 from cplxdiag.report.json.fusions import fusions_json
 from cplxdiag.report.json.results import ranking_json, result_json
 from cplxdiag.report.json.values import Json, setting_json
+from cplxdiag.report.json.verdict import verdict_json
 from cplxdiag.report.wording.remarks import remark_sentences
 from cplxdiag.sweep.table import TableSummary
+from cplxdiag.sweep.verdict.verdict import table_verdict
 
 
 def table_json(summary: TableSummary) -> Json:
@@ -17,6 +19,7 @@ def table_json(summary: TableSummary) -> Json:
         "empty_lines": list(table.remarks.empty_lines),
         "notes": remark_sentences(table.remarks),
         "fusions": fusions_json(summary.fusions),
+        "verdict": verdict_json(table_verdict(summary), "rows"),
         "results": [result_json(table.setting, result, table) for result in summary.results],
     }
     if summary.observed:

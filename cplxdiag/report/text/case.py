@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from cplxdiag.diagnose.case import Case, exact_parts, floats_apart
+from cplxdiag.backends.backend import Backend, Role
+from cplxdiag.diagnose.case import Case, Outcome, exact_parts, floats_apart
+from cplxdiag.diagnose.remedy import remedies
 from cplxdiag.formats.digits import complex_text, real_hex
 from cplxdiag.report.text.cells import footnotes, status_style, status_text, two_parts, value_text
 from cplxdiag.report.text.document import (
@@ -14,31 +16,55 @@ from cplxdiag.report.text.document import (
     Row,
     Styled,
     Words,
+    code,
 )
 from cplxdiag.report.text.steps import steps_document
-from cplxdiag.report.wording.phrases import about, error_figures, figure, listed, marked, title
+from cplxdiag.report.wording.case import case_sentences, observed_failure
+from cplxdiag.report.wording.phrases import (
+    about,
+    by_system,
+    error_figures,
+    figure,
+    listed,
+    marked,
+    title,
+)
+from cplxdiag.report.wording.remedy import emit_command, remedy_text
 
 _ERRORS = (f"ulp {BREAK}re", f"ulp {BREAK}im", "rel_u")
+_OPEN_SIGNS = {
+    (True, False): "the real part may have either sign",
+    (False, True): "the imaginary part may have either sign",
+    (True, True): "both parts may have either sign",
+}
 
 
 def case_document(case: Case, grouped: bool) -> Document:
-    models = [outcome.model for outcome in case.outcomes]
-    document: Document = [Heading(title(case.setting)), _givens(case)]
-    document.append(_groups(case) if grouped else _each(case))
-    if not grouped:
-        op = case.setting.op.name
-        document += [
-            Paragraph(f"{model.name}: {about(model.backend, op)}", "dim") for model in models
-        ]
-    document += map(Paragraph, case.notes)
-    document += footnotes(case.setting, models, case.operands)
-    document += _live_notes(case)
-    document += steps_document(case)
+    models, op = [outcome.model for outcome in case.outcomes], case.setting.op.name
+    document: Document = [Heading(title(case.setting)), Paragraph(" ".join(case_sentences(case)))]
+    document += [*map(Paragraph, case.notes), _givens(case)]
     if case.observation:
         from cplxdiag.report.text.observed import observed_document
 
         document += observed_document(case.observation)
-    return document + _older_value_note(case)
+    document.append(_groups(case) if grouped else _each(case))
+    if not grouped:
+        document += [Paragraph(f"{m.name}: {about(m.backend, op)}", "dim") for m in models]
+    document += footnotes(case.setting, models, case.operands)
+    document += [*_live_notes(case), *_older_value_note(case), *steps_document(case)]
+    return document + _what_to_do(case)
+
+
+def _what_to_do(case: Case) -> Document:
+    failing = [outcome.model for outcome in case.outcomes if outcome.is_avoidable_failure]
+    if not (failing or observed_failure(case)):
+        return []
+    # Its cost is set beside the remedy's: that of the user's own code first.
+    found = remedies(case, max(failing, key=lambda m: m.backend.role is Role.YOURS, default=None))
+    if not found:
+        return [Paragraph("No formula in the catalogue gets this case right.")]
+    commands = [emit_command(case.setting, remedy) for remedy in found]
+    return [Paragraph(remedy_text(found, "this case")), code(*commands)]
 
 
 def _givens(case: Case) -> Grid:
@@ -53,11 +79,9 @@ def _givens(case: Case) -> Grid:
         rows.append(Row(["reference", value_text(case.reference, fmt), "class only (C's Annex G)"]))
     else:
         rows.append(Row(["exact", two_parts(*exact_parts(exact, fmt)), ""]))
-        sign = (
-            "either sign is right" if any(exact.open_sign) else Styled(_hex(case.reference), "dim")
-        )
+        sign = _OPEN_SIGNS.get(exact.open_sign) or Styled(_hex(case.reference), "dim")
         rows.append(Row(["reference", value_text(case.reference, fmt), sign]))
-    return Grid((), "<<<", rows)
+    return Grid((), "<<~" if exact and any(exact.open_sign) else "<<<", rows)
 
 
 def _hex(value: complex) -> str:
@@ -73,12 +97,9 @@ def _each(case: Case) -> Grid:
             value_text(outcome.value, case.setting.fmt),
             *error_figures(outcome.score),
         ]
-        cause = (
-            [Styled(outcome.cause.short, status_style(status).removeprefix("bold "))]
-            if outcome.cause
-            else []
-        )
-        rows.append(Row([*cells, status_text(status)], cause))
+        style = "cyan" if outcome.ill_conditioned else status_style(status).removeprefix("bold ")
+        cause = [Styled(text, style) for text in filter(None, [_cause(outcome)])]
+        rows.append(Row([*cells, _status(outcome)], cause))
     return Grid(("backend", "value", *_ERRORS, "status"), "<<>>><", rows)
 
 
@@ -86,20 +107,31 @@ def _groups(case: Case) -> Grid:
     fmt, groups = case.setting.fmt, case.groups()
     rows = []
     for group in groups:
-        by_cause: dict[str, list[str]] = {}
+        by_cause: dict[str, list[Backend]] = {}
         for outcome in group:
-            cause = f" ({outcome.cause.short})" if outcome.cause else ""
-            by_cause.setdefault(cause, []).append(
-                marked(outcome.model.backend, case.setting.op.name)
-            )
+            by_cause.setdefault(_cause(outcome), []).append(outcome.model.backend)
+        lines = [
+            by_system(backends, case.setting.op.name) + f" ({cause})" * bool(cause)
+            for cause, backends in by_cause.items()
+        ]
         value, score = group[0].value, group[0].score
         apart = ",".join(
             "-" if n is None else figure(n) for n in floats_apart(value, groups[0][0].value, fmt)
         )
         cells: list[Words] = [Styled(value_text(value, fmt), "bold"), *error_figures(score)]
-        cells += ["" if group is groups[0] else apart, status_text(score.status)]
-        rows.append(Row(cells, [", ".join(names) + cause for cause, names in by_cause.items()]))
+        cells += ["" if group is groups[0] else apart, _status(group[0])]
+        rows.append(Row(cells, lines))
     return Grid(("value, backends", *_ERRORS, f"floats {BREAK}apart", "status"), "<>>>><", rows)
+
+
+def _status(outcome: Outcome) -> Styled:
+    status = status_text(outcome.score.status)
+    return status._replace(style="cyan") if outcome.ill_conditioned else status
+
+
+def _cause(outcome: Outcome) -> str:
+    words = ["ill-conditioned"] * outcome.ill_conditioned
+    return ": ".join(words + ([outcome.cause.short] if outcome.cause else []))
 
 
 def _older_value_note(case: Case) -> Document:

@@ -1,5 +1,6 @@
 """Styled values and footnotes that several reports share."""
 
+import math
 from collections.abc import Sequence
 
 from cplxdiag.backends.backend import Role
@@ -9,8 +10,11 @@ from cplxdiag.formats.digits import join_parts, real_text
 from cplxdiag.formats.floats import Format
 from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.status import Status
-from cplxdiag.report.text.document import BREAK, Paragraph, Styled
-from cplxdiag.report.wording.phrases import listed
+from cplxdiag.report.text.document import BREAK, EIGHTHS, Paragraph, Styled
+from cplxdiag.report.wording.phrases import listed, some_of
+
+STARRED = "(*) Read from source or bitcode, and not checked against a real run."
+_BAR_WIDTH = 8
 
 
 def two_parts(re: str, im: str) -> str:
@@ -31,29 +35,36 @@ def status_text(status: Status) -> Styled:
     return Styled(status.label, status_style(status))
 
 
+def bar(share: float) -> Styled:
+    """Any share above zero shows."""
+    whole, eighths = divmod(math.ceil(share * _BAR_WIDTH * len(EIGHTHS)), len(EIGHTHS))
+    return Styled(EIGHTHS[-1] * whole + EIGHTHS[eighths - 1] * bool(eighths), "red")
+
+
 def footnotes(
     setting: Setting, models: Sequence[Model], case: Sequence[complex] = ()
 ) -> list[Paragraph]:
-    op, backends = setting.op.name, [model.backend for model in models]
     notes: dict[str, list[str]] = {}
     for model in models:
         for note in model.notes(setting, case):
             notes.setdefault(note, []).append(model.name)
     lines = [
-        note if len(names) == len(models) else f"{', '.join(names)}: {note}"
+        note if len(names) == len(models) else f"{some_of(names)}: {note}"
         for note, names in notes.items()
     ]
-    if any(backend.evidence_of(op).is_unchecked for backend in backends):
-        lines.append(
-            "Starred (*): read from source or bitcode, and not checked against a real run."
-        )
+    return [Paragraph(line, "dim") for line in [*lines, *provenance_notes(setting, models)]]
+
+
+def provenance_notes(setting: Setting, models: Sequence[Model]) -> list[str]:
+    """Which backends were never checked against the real thing, and which do not ship."""
+    op, backends = setting.op.name, [model.backend for model in models]
+    notes = [STARRED] * any(backend.evidence_of(op).is_unchecked for backend in backends)
     unshipped = [b for b in backends if b.shipped_instead and b.role_of(op) is not Role.SHIPPED]
-    instead = [
-        name for b in unshipped for name in b.shipped_instead if op in BACKENDS[name].formulas
-    ]
-    if unshipped:
-        names = listed([backend.name for backend in unshipped])
-        lines.append(f"{names} {'do' if len(unshipped) > 1 else 'does'} not ship.")
-    if missing := [name for name in instead if name not in {backend.name for backend in backends}]:
-        lines[-1] += f" For what does, on the same hardware, give -b any of {', '.join(missing)}."
-    return [Paragraph(line, "dim") for line in lines]
+    if not unshipped:
+        return notes
+    names, shown = [backend.name for backend in unshipped], {backend.name for backend in backends}
+    instead = [name for backend in unshipped for name in backend.shipped_instead]
+    missing = [name for name in instead if name not in shown and op in BACKENDS[name].formulas]
+    subject = "These" if len(names) == len(backends) > 1 else listed(names)
+    hint = f": -b all adds those that do, such as {missing[0]}" if missing else ""
+    return [*notes, f"{subject} {'do' if len(names) > 1 else 'does'} not ship{hint}."]

@@ -4,10 +4,14 @@ Text is always plain: nothing in it is read as markup.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 # Where a cell may break if the table is too wide.
 BREAK = "\N{ZERO WIDTH SPACE}"
+# Blocks that fill from one eighth of a character up to all of it.
+EIGHTHS = "▏▎▍▌▋▊▉█"
 
 
 class Styled(NamedTuple):
@@ -41,6 +45,16 @@ class Grid(NamedTuple):
     header: Sequence[str]
     align: str
     rows: Sequence[Row]
+    # Columns to leave out, in this order, before a row takes a second line.
+    spare: Sequence[int] = ()
+
+    def without(self, column: int) -> "Grid":
+        def kept(cells: Sequence[T]) -> list[T]:
+            return [*cells[:column], *cells[column + 1 :]]
+
+        rows = [row._replace(cells=kept(row.cells)) for row in self.rows]
+        spare = [other - (other > column) for other in self.spare if other != column]
+        return Grid(kept(self.header), "".join(kept(self.align)), rows, spare)
 
 
 class Verbatim(NamedTuple):

@@ -33,7 +33,8 @@ def _block(block: Block) -> str:
             return f"{fence}\n{text}\n{fence}"
         case Panels(panels):
             return "\n\n".join(map(_block, panels))
-    return _table(block)
+    has_bars = block.spare and not block.header[block.spare[0]]
+    return _table(block.without(block.spare[0]) if has_bars else block)
 
 
 def _table(grid: Grid) -> str:

@@ -6,6 +6,7 @@ from cplxdiag.diagnose.case import Case, Outcome
 from cplxdiag.diagnose.exact_steps import step_text
 from cplxdiag.emit.plain import plain_text
 from cplxdiag.formats.floats import Format
+from cplxdiag.reference.status import Status
 from cplxdiag.report.text.document import Document, Grid, Heading, Paragraph, Row, Styled, Words
 from cplxdiag.report.wording.phrases import listed, marked
 
@@ -49,6 +50,17 @@ def _steps(outcome: Outcome) -> Grid:
 def _verdict(outcome: Outcome) -> Paragraph:
     if outcome.cause:
         return Paragraph(outcome.cause.sentence, "bold")
-    if math.isnan(outcome.score.rel_u):
-        return Paragraph("No standard defines this result, so nothing is wrong with it.")
+    status = outcome.score.status
+    if status is Status.UNSPECIFIED:
+        return Paragraph("No standard defines this result, so it is not scored.")
+    if status.is_failure:
+        return Paragraph(f"The result is {status.label}, but no single step is to blame.", "bold")
+    faults = [
+        f"{step.event} in {step.name}"
+        for step in outcome.steps or ()
+        if step.event not in _EVENT_STYLES
+    ]
+    if faults:
+        harmless = "correct" if status is Status.CORRECT else "off only by ordinary rounding"
+        return Paragraph(f"The result is {harmless}, in spite of {listed(faults)}.")
     return Paragraph("Nothing went wrong beyond ordinary rounding.")

@@ -1,9 +1,5 @@
 """A file of cases, for people."""
 
-from collections.abc import Sequence
-
-from cplxdiag.backends.backend import Role
-from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.status import Status
 from cplxdiag.report.text.cells import footnotes
 from cplxdiag.report.text.document import (
@@ -14,56 +10,66 @@ from cplxdiag.report.text.document import (
     Paragraph,
     Row,
     Styled,
-    Verbatim,
     Words,
 )
+from cplxdiag.report.text.findings import findings_document
 from cplxdiag.report.text.live import match_grid
-from cplxdiag.report.wording.commands import replay
-from cplxdiag.report.wording.phrases import figure, marked, title
+from cplxdiag.report.text.standings import ill_conditioned_note, legend, name_cell, twins_note
+from cplxdiag.report.wording.phrases import brief_figure, some_of, title
 from cplxdiag.report.wording.remarks import remark_sentences
+from cplxdiag.report.wording.verdict import verdict_sentences
 from cplxdiag.sweep.statistics.results import Example, Result
 from cplxdiag.sweep.table import TableSummary
+from cplxdiag.sweep.verdict.verdict import Verdict, table_verdict
 
 
 def table_document(summary: TableSummary) -> Document:
-    table, setting = summary.table, summary.table.setting
-    rows = []
-    results = sorted(
-        summary.results, key=lambda result: (result.failures, -result.status[Status.CORRECT])
-    )
-    results = [summary.observed, *results] if summary.observed else results
-    for result in results:
-        worst = _worst_example(result)
-        cells: list[Words] = [
-            marked(result.model.backend, setting.op.name),
-            f"{result.status[Status.CORRECT]:,}",
-        ]
-        cells += [Styled(f"{result.failures:,}", "bold red" if result.failures else "")]
-        cells += [figure(result.ulp.max), figure(result.rel_u.max)]
-        cells += [_place(summary, worst), worst.score.status.label] if worst else ["", ""]
-        rows.append(Row(cells))
-    place = "worst row" if table.lines is None else f"worst row {BREAK}(line)"
-    header = (
-        "backend",
-        "correct",
-        "failed",
-        f"ulp {BREAK}max",
-        f"rel_u {BREAK}max",
-        place,
-        "its status",
-    )
+    table, setting, verdict = summary.table, summary.table.setting, table_verdict(summary)
     document: Document = [
         Heading(f"{title(setting)}: {_row_count(table.rows)}"),
-        Grid(header, "<>>>>><", rows),
+        Paragraph(" ".join(verdict_sentences(verdict, "rows") + _origin(summary))),
+        *map(Paragraph, remark_sentences(table.remarks)),
+        _grid(summary, verdict),
+        *twins_note(verdict),
+        *legend(verdict),
+        *footnotes(setting, table.models),
+        *ill_conditioned_note(verdict, "rows"),
     ]
-    document += footnotes(setting, table.models)
-    document += map(Paragraph, remark_sentences(table.remarks))
-    if summary.observed:
+    if summary.observed and summary.matches[0].rows:
         document += [
             Heading("Which formula gave the observed results"),
             match_grid(setting, summary.matches, table.rows),
         ]
-    return document + _worst_rows(summary, setting, results)
+    return document + findings_document(
+        verdict, place=lambda case: f"row {_place(summary, case)}: "
+    )
+
+
+def _origin(summary: TableSummary) -> list[str]:
+    if not summary.observed:
+        return []
+    nearest, rows = summary.matches[0], summary.table.rows
+    if nearest.rows < rows:
+        return [
+            f"No formula here gives {'all' if nearest.rows else 'any'} of the observed results."
+        ]
+    return [f"Every observed result is that of {some_of(nearest.names)}."]
+
+
+def _grid(summary: TableSummary, verdict: Verdict) -> Grid:
+    observed = [verdict.subject] if summary.observed else []
+    rows = []
+    for standing in (*observed, *verdict.standings):
+        result = standing.typical
+        worst, failures = _worst_example(result), result.avoidable_failures
+        cells: list[Words] = [name_cell(verdict, standing), f"{result.status[Status.CORRECT]:,}"]
+        cells.append(Styled(f"{failures:,}", "red" if failures else ""))
+        cells += [brief_figure(e.max, verdict.setting.fmt) for e in (result.ulp, result.rel_u)]
+        cells += [_place(summary, worst), _status(worst)] if worst else ["", ""]
+        rows.append(Row(cells))
+    place = f"worst {BREAK}row" + " (line)" * (summary.table.lines is not None)
+    errors = f"worst {BREAK}ulp", f"worst {BREAK}rel_u"
+    return Grid(("backend", "correct", "failed", *errors, place, "its status"), "<>>>>><", rows)
 
 
 def _row_count(rows: int) -> str:
@@ -71,26 +77,17 @@ def _row_count(rows: int) -> str:
 
 
 def _worst_example(result: Result) -> Example | None:
-    return max(result.worst.values(), key=lambda case: case.score.badness, default=None)
+    cases = result.worst.values()
+    return max(
+        cases, key=lambda case: (case.is_avoidable_failure, case.score.badness), default=None
+    )
+
+
+def _status(case: Example) -> str:
+    return "ill-conditioned" if case.ill_conditioned else case.score.status.label
 
 
 def _place(summary: TableSummary, case: Example) -> str:
     assert case.row is not None
     row, *line = summary.table.place(case.row).values()
     return f"{row} ({line[0]})" if line else str(row)
-
-
-def _worst_rows(summary: TableSummary, setting: Setting, results: Sequence[Result]) -> Document:
-    places: dict[str, str] = {}
-    for result in results:
-        if case := _worst_example(result):
-            # The whole catalogue is replayed anyway, but nothing that is the user's own.
-            backend = result.model.backend
-            own = [backend] if backend.role is Role.YOURS else []
-            places.setdefault(
-                replay(setting, case.operands, own, case.value), _place(summary, case)
-            )
-    lines: list[list[Words]] = [
-        [command, Styled(f"  # row {place}", "dim")] for command, place in places.items()
-    ]
-    return [Heading("Replay the worst rows"), Verbatim(lines)] if lines else []

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from cplxdiag.report.text.document import (
     BREAK,
+    EIGHTHS,
     Block,
     Document,
     Grid,
@@ -23,9 +24,28 @@ from cplxdiag.report.text.document import (
 
 _GAP = "  "
 _NARROWEST_PROSE = 16
+_SCREEN_COLUMNS, _SCREEN_LINES = 80, 40
+_RULE = "\N{BOX DRAWINGS LIGHT HORIZONTAL}"
+_IN_ASCII = str.maketrans(_RULE + EIGHTHS, "-|||#####")
+
+# For each row and column, the lines of a cell.
+Cells = list[list[list[str]]]
 
 
 def terminal_text(document: Document, console: Console) -> str:
+    lines = _laid_out(document, console.width)
+    for line in lines:
+        line.rstrip()
+    with console.capture() as captured:
+        console.print(Text("\n").join(lines), soft_wrap=True)
+    return captured.get().translate(_IN_ASCII) if console.options.ascii_only else captured.get()
+
+
+def fits_a_screen(document: Document) -> bool:
+    return len(_laid_out(document, _SCREEN_COLUMNS)) <= _SCREEN_LINES
+
+
+def _laid_out(document: Document, room: int) -> list[Text]:
     lines: list[Text] = []
     for before, block in zip([None, *document], document, strict=False):
         joined = isinstance(before, Heading) or (
@@ -37,31 +57,27 @@ def terminal_text(document: Document, console: Console) -> str:
         )
         if before and not joined:
             lines.append(Text())
-        lines += _lines(block, console)
-    for line in lines:
-        line.rstrip()
-    with console.capture() as captured:
-        console.print(Text("\n").join(lines), soft_wrap=True)
-    return captured.get()
+        lines += _lines(block, room)
+    return lines
 
 
-def _lines(block: Block, console: Console) -> Iterator[Text]:
+def _lines(block: Block, room: int) -> Iterator[Text]:
     match block:
         case Heading(text):
-            yield from _wrapped(Styled(text, "bold"), console.width)
+            yield from _wrapped(Styled(text, "bold"), room)
         case Paragraph(text, style):
-            yield from _wrapped(Styled(text, style), console.width, hanging=_GAP * (style == "dim"))
+            yield from _wrapped(Styled(text, style), room, hanging=_GAP * (style == "dim"))
         case Verbatim(lines):
             yield from (Text.assemble(_GAP, *map(styled, line)) for line in lines)
         case Panels(panels):
-            drawn = [list(_lines(panel, console)) for panel in panels]
+            drawn = [list(_lines(panel, room)) for panel in panels]
             width = max(len(line) for panel in drawn for line in panel)
-            across = max(console.width // width, 1)
+            across = max(room // width, 1)
             for first in range(0, len(drawn), across):
                 for row in zip(*drawn[first : first + across], strict=True):
                     yield Text().join(line + " " * (width - len(line)) for line in row)
         case Grid():
-            yield from _grid(block, console)
+            yield from _grid(block, room)
 
 
 def _wrapped(words: Words, width: int, indent: str = "", hanging: str = "") -> Iterator[Text]:
@@ -81,35 +97,41 @@ def _wrap(text: str, width: int, first: str = "", later: str = "") -> list[str]:
     )
 
 
-def _grid(grid: Grid, console: Console) -> Iterator[Text]:
+def _grid(grid: Grid, room: int) -> Iterator[Text]:
     rows = [[styled(cell) for cell in row.cells] for row in grid.rows]
     if grid.header:
         rows.insert(0, [Styled(name, "bold") for name in grid.header])
-    cells = _fitted([[cell.text for cell in row] for row in rows], grid, console.width)
+    texts, gap = [[cell.text for cell in row] for row in rows], _GAP
+    cells = _fitted(texts, grid, room, gap)
+    if grid.spare and not _has_single_lines(cells):
+        gap = " "
+        cells = _fitted(texts, grid, room, gap)
+        if not (grid.header[grid.spare[0]] and _has_single_lines(cells)):
+            yield from _grid(grid.without(grid.spare[0]), room)
+            return
     if cells is None:
-        yield from _stacked(grid, console.width)
+        yield from _stacked(grid, room)
         return
     widths = _widths(cells)
 
     def laid_out(place: int) -> Iterator[Text]:
-        for texts in zip_longest(*cells[place], fillvalue=""):
-            pieces = zip(texts, grid.align.replace("~", "<"), widths, rows[place], strict=True)
-            yield Text(_GAP).join(
+        for line in zip_longest(*cells[place], fillvalue=""):
+            pieces = zip(line, grid.align.replace("~", "<"), widths, rows[place], strict=True)
+            yield Text(gap).join(
                 Text(f"{text:{side}{width}}", cell.style) for text, side, width, cell in pieces
             )
 
     if grid.header:
         yield from laid_out(0)
-        rule = "-" if console.options.ascii_only else "\N{BOX DRAWINGS LIGHT HORIZONTAL}"
-        yield Text(rule * _total(widths), "dim")
+        yield Text(_RULE * _total(widths, gap), "dim")
     for place, row in enumerate(grid.rows, start=bool(grid.header)):
-        yield from _wrapped(Styled(row.title, "cyan"), console.width, hanging=_GAP)
+        yield from _wrapped(Styled(row.title, "cyan"), room, hanging=_GAP)
         yield from laid_out(place)
         for detail in row.details:
-            yield from _wrapped(detail, console.width, 2 * _GAP, _GAP)
+            yield from _wrapped(detail, room, 2 * _GAP, _GAP)
 
 
-def _fitted(texts: list[list[str]], grid: Grid, room: int) -> list[list[list[str]]] | None:
+def _fitted(texts: list[list[str]], grid: Grid, room: int, gap: str) -> Cells | None:
     """Each cell as lines, broken no more than it must be. None if the table cannot fit."""
     widest = max(len(text) for row in texts for text in row)
     for longest in (widest + 1, *range(min(room, widest), 0, -1)):
@@ -122,9 +144,13 @@ def _fitted(texts: list[list[str]], grid: Grid, room: int) -> list[list[list[str
         ]
         if grid.header and longest <= widest:
             cells[0] = [[line.rstrip() for line in name.split(BREAK)] for name in grid.header]
-        if _total(_widths(cells)) <= room:
+        if _total(_widths(cells), gap) <= room:
             return cells
     return None
+
+
+def _has_single_lines(cells: Cells | None) -> bool:
+    return cells is not None and all(len(cell) == 1 for row in cells[1:] for cell in row)
 
 
 def _broken(text: str, longest: int, may_wrap: bool) -> list[str]:
@@ -141,8 +167,8 @@ def _widths(cells: Sequence[Sequence[Sequence[str]]]) -> list[int]:
     ]
 
 
-def _total(widths: Sequence[int]) -> int:
-    return sum(widths) + len(_GAP) * (len(widths) - 1)
+def _total(widths: Sequence[int], gap: str) -> int:
+    return sum(widths) + len(gap) * (len(widths) - 1)
 
 
 def _stacked(grid: Grid, width: int) -> Iterator[Text]:

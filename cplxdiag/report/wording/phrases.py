@@ -1,17 +1,28 @@
 """Figures, names and footers that several reports share."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from cplxdiag.backends.backend import Backend, Role
+from cplxdiag.formats.floats import Format
+from cplxdiag.ops.definition import Op
 from cplxdiag.ops.setting import Setting
-from cplxdiag.reference.status import Score
+from cplxdiag.reference.status import Score, Status
 
 _MODES = {
     "ftz": "subnormals flushed",
     "opmath": "computed in the next wider format",
     "scalar": "host scalar",
 }
+# What a backend does, in a sentence.
+FAILURE_PHRASES = {
+    Status.INACCURATE: "loses over half the digits",
+    Status.FALSE_ZERO: "gives a false zero",
+    Status.FALSE_FINITE: "gives a false finite value",
+    Status.FALSE_INF: "gives a false infinity",
+    Status.FALSE_NAN: "gives a false NaN",
+}
+_LONGEST_LIST = 32
 
 
 def figure(error: float) -> str:
@@ -21,7 +32,21 @@ def figure(error: float) -> str:
     if 999.5 <= error < 99_999.5:
         return f"{error:.0f}"
     digits = 3 if 0.01 <= error < 1e10 else 2
-    return f"{error:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+    return short_number(error, digits)
+
+
+def brief_figure(error: float, fmt: Format) -> str:
+    """An error in a few characters. Once all digits are lost, its size no longer matters."""
+    all_lost = 10 ** math.floor(-math.log10(fmt.u))
+    if error > all_lost:
+        return f">{short_number(all_lost, 1)}"
+    if 0 < error < 0.01:
+        return "<0.01"
+    return figure(error) if 1 <= error < 9999.5 or math.isnan(error) else short_number(error, 2)
+
+
+def short_number(value: float, digits: int) -> str:
+    return f"{value:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
 
 
 def error_figures(score: Score) -> list[str]:
@@ -54,3 +79,33 @@ def about(backend: Backend, op: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def some_of(names: Sequence[str]) -> str:
+    """A list that stays short: the first names, and how many others there are."""
+    if len(names) <= 2 or len(listed(names)) <= _LONGEST_LIST:
+        return listed(names)
+    shown = 2 if len(names) > 3 and len(names[0] + names[1]) <= _LONGEST_LIST // 2 else 1
+    return listed([*names[:shown], f"{len(names) - shown} others"])
+
+
+def ill_conditioning(op: Op) -> str:
+    """Why a large error may be no formula's fault."""
+    if op.scale:
+        return "The whole result cancels, and the error is small against its terms."
+    return "The exponent is so large that rounding it would change the result as much."
+
+
+def systems_of(backends: Iterable[Backend]) -> dict[str, list[Backend]]:
+    systems: dict[str, list[Backend]] = {}
+    for backend in backends:
+        systems.setdefault(backend.system or backend.role.value, []).append(backend)
+    return systems
+
+
+def by_system(backends: Iterable[Backend], op: str) -> str:
+    """Names, with a semicolon between systems. One with many backends here is named too."""
+    return "; ".join(
+        f"{system}: " * (len(members) > 2) + ", ".join(marked(backend, op) for backend in members)
+        for system, members in systems_of(backends).items()
+    )

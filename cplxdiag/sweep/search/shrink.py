@@ -34,6 +34,8 @@ def shrunk(
             for fmt, part in [(plan.domain[row // 2].fmt, float(parts[row]))]
             for option in _roundings(part, fmt)
             if _length(option, fmt) < _length(part, fmt) and region.holds(row, option)
+            # An operand of zero would fail for a reason of its own.
+            if option or parts[row ^ 1]
         )
         if not changes:
             break

@@ -84,6 +84,10 @@ class Result(NamedTuple):
         return {status: int(numbers[status]) for status in FAILURES}
 
     @property
+    def avoidable_failures(self) -> int:
+        return self.failures - self.ill_conditioned
+
+    @property
     def nonzero_parts(self) -> int:
         return self.summary.nonzero_parts
 
@@ -107,6 +111,13 @@ class Result(NamedTuple):
         largest = getattr(self.examples[metric].score, metric)
         p50, p99 = (min(self.summary.percentile(metric, share), largest) for share in (0.5, 0.99))
         return Errors(p50, p99, largest)
+
+    def pooled(self, other: "Result") -> "Result":
+        """With the samples of another distribution."""
+        both = self._replace(
+            summary=self.summary.merged(other.summary), examples={**other.examples, **self.examples}
+        )
+        return both.including(list(other.examples.values()))
 
     def including(self, finds: Sequence[Example]) -> "Result":
         """With cases that were found beyond the samples. The counts stay those of the samples."""

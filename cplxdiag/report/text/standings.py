@@ -1,0 +1,139 @@
+"""A table with a row for each distinct formula, and the notes that explain it."""
+
+from collections.abc import Sequence
+
+from cplxdiag.report.text.cells import bar
+from cplxdiag.report.text.document import BREAK, Grid, Paragraph, Row, Styled, Words
+from cplxdiag.report.wording.phrases import (
+    brief_figure,
+    ill_conditioning,
+    listed,
+    marked,
+    percent,
+    short_number,
+)
+from cplxdiag.report.wording.verdict import safe_spans, share_text
+from cplxdiag.sweep.advice.results import Yardstick
+from cplxdiag.sweep.verdict.ranking import Operands, Standing
+from cplxdiag.sweep.verdict.verdict import Verdict
+
+_WIDEST_NAMES = 16
+# Below this share, no bar would be long enough to compare.
+_WORTH_A_BAR = 0.05
+_ABSOLUTE = "!"
+_MEANINGS = {
+    Operands.ORDINARY: "are uniform",
+    Operands.HARD: "cancel or lie near special points",
+    Operands.EXTREME: "span the range",
+}
+
+
+def standings_grid(verdict: Verdict) -> Grid:
+    standings, kinds = verdict.standings, _failure_columns(verdict)
+    header = ["backend"]
+    header += [f"{word} {BREAK}{unit}" for unit in ("ulp", "rel_u") for word in ("median", "worst")]
+    header += ["fails" if kind is Operands.ALL else f"fails: {BREAK}{kind}" for kind in kinds]
+    last = [standing.results[kinds[-1]] for standing in standings]
+    shares = [result.avoidable_failures / result.samples for result in last]
+    has_bars = len(standings) > 1 and max(shares) >= _WORTH_A_BAR
+    has_ranges = any(standing.advice for standing in standings)
+
+    rows = []
+    for standing, share in zip(standings, shares, strict=True):
+        errors = [e for m in (standing.typical.ulp, standing.typical.rel_u) for e in (m.p50, m.max)]
+        cells: list[Words] = [name_cell(verdict, standing)]
+        cells += [brief_figure(error, verdict.setting.fmt) for error in errors]
+        cells += [_failures(standing, kind) for kind in kinds]
+        rows.append(Row(cells + [bar(share)] * has_bars + [_range(verdict, standing)] * has_ranges))
+    align = "<" + ">" * (len(header) - 1) + "<" * has_bars + "~" * has_ranges
+    spare = [len(header)] * has_bars + [1, 3]  # the bars, and then the medians
+    return Grid(
+        header + [""] * has_bars + [f"safe {BREAK}magnitudes"] * has_ranges, align, rows, spare
+    )
+
+
+def name_cell(verdict: Verdict, standing: Standing) -> Styled:
+    """All of a formula's backends if they fit, and else the first and how many more."""
+    names = _marked_names(verdict, standing)
+    text = ", ".join(names) if _all_fit(names) else f"{names[0]} +{len(names) - 1}"
+    stands_out = len(verdict.best) < len(verdict.standings)
+    is_best = stands_out and any(standing is best for best in verdict.best)
+    return Styled(text, " ".join(["bold"] * standing.is_own + ["green"] * is_best))
+
+
+def twins_note(verdict: Verdict) -> list[Paragraph]:
+    """The backends that `name_cell` only counts."""
+    groups = [_marked_names(verdict, standing) for standing in verdict.standings]
+    twins = [
+        f"{first} = {', '.join(more)}" for first, *more in groups if not _all_fit([first, *more])
+    ]
+    return [Paragraph(f"Equal formulas: {'; '.join(twins)}.", "dim")] if twins else []
+
+
+def legend(verdict: Verdict) -> list[Paragraph]:
+    u = short_number(verdict.setting.fmt.u, 2)
+    lines = [
+        f"An ulp is one unit in a part's last place; rel_u is relative error over {u}.",
+        "To fail is to lose half the digits, or to give a false 0, inf or NaN.",
+    ]
+    first = next(iter(verdict.standings[0].results))
+    if first is not Operands.ALL:
+        others = [kind for kind in _failure_columns(verdict) if kind is not first]
+        meanings = [f"{kind} ones {_MEANINGS[kind]}" for kind in others]
+        lines.append(
+            "; ".join([f"Errors are on {first} operands, which {_MEANINGS[first]}", *meanings])
+            + "."
+        )
+    if any(map(_is_absolute, verdict.standings)):
+        lines[-1] += f" ({_ABSOLUTE}) Safe only to an absolute tolerance."
+    return [Paragraph(line, "dim") for line in lines]
+
+
+def ill_conditioned_note(verdict: Verdict, noun: str = "operands") -> list[Paragraph]:
+    standings = [*verdict.standings, *filter(None, [verdict.own])]
+    shares = [
+        share_text(count, result.samples, kind)
+        for kind, result in standings[0].results.items()
+        if (count := max(standing.results[kind].ill_conditioned for standing in standings))
+    ]
+    if not shares:
+        return []
+    most = "up to " * (len({id(standing) for standing in standings}) > 1)
+    text = f"Not counted as failures: {most}{listed(shares)} {noun} are ill-conditioned."
+    return [Paragraph(f"{text} {ill_conditioning(verdict.setting.op)}")]
+
+
+def _failure_columns(verdict: Verdict) -> list[Operands]:
+    """The kinds of operand on which a formula fails, and always the most extreme one."""
+    *milder, last = verdict.standings[0].results
+    return [k for k in milder if any(k in s.fails_on for s in verdict.standings)] + [last]
+
+
+def _failures(standing: Standing, kind: Operands) -> Styled:
+    result = standing.results[kind]
+    if result.avoidable_failures:
+        return Styled(percent(result.avoidable_failures, result.samples), "red")
+    return Styled("search", "red") if kind in standing.fails_on else Styled("0")
+
+
+def _range(verdict: Verdict, standing: Standing) -> Styled:
+    if not (standing.advice and standing.advice.tolerance):
+        return Styled("none", "red") if standing.defies_tolerances else Styled("-")
+    spans = safe_spans(verdict.setting, standing.advice)
+    texts = [f"{name}={span}" for name, span in spans.items()]
+    if len(distinct := set(spans.values())) == 1:
+        texts = list(distinct)
+    return Styled(" ".join(texts + [_ABSOLUTE] * _is_absolute(standing)))
+
+
+def _is_absolute(standing: Standing) -> bool:
+    tolerance = standing.advice and standing.advice.tolerance
+    return bool(tolerance and tolerance.yardstick is Yardstick.ABSOLUTE)
+
+
+def _marked_names(verdict: Verdict, standing: Standing) -> list[str]:
+    return [marked(model.backend, verdict.setting.op.name) for model in standing.models]
+
+
+def _all_fit(names: Sequence[str]) -> bool:
+    return len(names) == 1 or len(", ".join(names)) <= _WIDEST_NAMES

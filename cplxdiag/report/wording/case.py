@@ -1,0 +1,74 @@
+"""What one case comes to, in a sentence or two."""
+
+from collections.abc import Sequence
+
+from cplxdiag.diagnose.case import Case, Outcome
+from cplxdiag.formats.digits import complex_text
+from cplxdiag.reference.conditioning import is_ill_conditioned
+from cplxdiag.reference.status import Status
+from cplxdiag.report.wording.phrases import FAILURE_PHRASES, figure, ill_conditioning, some_of
+
+
+def case_sentences(case: Case) -> list[str]:
+    if case.exact is None:
+        return ["No standard defines this result, so no value is right or wrong."]
+    sentences = []
+    if case.observation and case.observation.status and observed_failure(case):
+        sentences.append(f"The observed value is a failure: {case.observation.status.label}.")
+    failing = [outcome for outcome in case.outcomes if outcome.is_avoidable_failure]
+    cancelled = [outcome for outcome in case.outcomes if outcome.ill_conditioned]
+    if failing:
+        sentences.append(_on_failures(case, failing))
+    if cancelled:
+        return [
+            *sentences,
+            f"This case is ill-conditioned, so the large error of {_subject(case, cancelled)} "
+            f"is no failure. {ill_conditioning(case.setting.op)}",
+        ]
+    return sentences + ([] if failing else [_on_errors(case)])
+
+
+def observed_failure(case: Case) -> bool:
+    """Whether the observed value is a failure, and not for an ill-conditioned case."""
+    seen = case.observation
+    if not (seen and seen.status and seen.status.is_failure):
+        return False
+    reference = case.reference
+    return not is_ill_conditioned(case.setting, case.operands, reference, seen.value, seen.status)
+
+
+def _on_failures(case: Case, failing: Sequence[Outcome]) -> str:
+    statuses = {outcome.score.status for outcome in failing}
+    if len(failing) == 1:
+        text = f"{failing[0].model.name} {FAILURE_PHRASES[statuses.pop()]}"
+    else:
+        text = f"{_subject(case, failing, 'All')} fail"
+    if case.exact and case.exact.class_only:
+        return f"{text}."
+    return f"{text}: the result should be {complex_text(case.reference, case.setting.fmt)}."
+
+
+def _on_errors(case: Case) -> str:
+    inexact = [outcome for outcome in case.outcomes if outcome.score.status is not Status.CORRECT]
+    is_alone = len(case.outcomes) == 1
+    if not inexact:
+        right = (
+            "of the right class" if case.exact and case.exact.class_only else "correctly rounded"
+        )
+        return (
+            f"{case.outcomes[0].model.name if is_alone else 'Every backend'}'s result is {right}."
+        )
+    worst = max(inexact, key=lambda outcome: outcome.score.rel_u)
+    error = f"a rel_u of {figure(worst.score.rel_u)}"
+    if is_alone:
+        return f"{worst.model.name} does not fail, but is not correctly rounded: it has {error}."
+    return f"No backend fails. The largest error is {worst.model.name}'s, {error}."
+
+
+def _subject(case: Case, outcomes: Sequence[Outcome], every: str = "all") -> str:
+    count, total = len(outcomes), len(case.outcomes)
+    if count == total > 2:
+        return f"{every} {total} backends"
+    return (
+        some_of([o.model.name for o in outcomes]) if count <= 3 else f"{count} of {total} backends"
+    )

@@ -1,0 +1,151 @@
+"""A verdict in sentences. Each says only what was seen."""
+
+from collections.abc import Sequence
+from decimal import ROUND_FLOOR
+
+from cplxdiag.ops.setting import Setting
+from cplxdiag.reference.conditioning import can_be_ill_conditioned
+from cplxdiag.report.wording.phrases import figure, listed, percent, some_of
+from cplxdiag.report.wording.tolerance import span_text
+from cplxdiag.sweep.advice.ranges import with_digits
+from cplxdiag.sweep.advice.results import Advice, Yardstick
+from cplxdiag.sweep.verdict.ranking import Operands, Standing
+from cplxdiag.sweep.verdict.verdict import Verdict
+
+
+def verdict_sentences(verdict: Verdict, noun: str = "operands") -> list[str]:
+    """`noun` is what the cases are called."""
+    if not verdict.best:
+        return ["Nothing was checked, since no standard defines any of these results."]
+    words, own = _Wording(verdict, noun), verdict.own
+    if not own:
+        return [*words.on_the_best(), *words.safe_range(verdict.best), *words.on_the_rest()]
+    has_rivals = any(standing is not own for standing in verdict.standings)
+    return [words.on_one(own), *words.safe_range([own]), *words.on_the_best() * has_rivals]
+
+
+def names_of(standings: Sequence[Standing]) -> list[str]:
+    return [model.name for standing in standings for model in standing.models]
+
+
+def share_text(count: int, total: int, kind: Operands) -> str:
+    """Of samples a share, and of a whole set a count."""
+    return (
+        f"{count:,} of {total:,}" if kind is Operands.ALL else f"{percent(count, total)} of {kind}"
+    )
+
+
+class _Wording:
+    def __init__(self, verdict: Verdict, noun: str) -> None:
+        self._verdict, self._noun = verdict, noun
+
+    def on_one(self, standing: Standing) -> str:
+        name = standing.model.name
+        if not standing.fails:
+            return f"{name} never failed{self._scope(standing)}."
+        return f"{name} fails {self._where([standing])}{self._why(standing)}."
+
+    def on_the_best(self) -> list[str]:
+        standings, best = self._verdict.standings, self._verdict.best
+        names, leader = names_of(best), best[0]
+        if len(names_of(standings)) == 1:
+            return [self.on_one(leader)]
+        if len(best) == len(standings) and not leader.fails:
+            return [f"No backend failed{self._scope(leader)}.", *self._most_accurate()]
+        if len(best) == len(standings):
+            alike = "about equally often" if len(best) > 1 else "alike, with one formula"
+            why = self._why(best[-1], named=len(best) > 1) * (not self._verdict.own)
+            return [f"All {len(names)} backends fail {alike}: {self._where(best)}{why}."]
+        are, they, fail = ("are", "they", "fail") if len(names) > 1 else ("is", "it", "fails")
+        subject = f"{some_of(names)} {are} best"
+        if not leader.fails:
+            return [f"{subject}: {they} never failed{self._scope(leader)}."]
+        if all(leader.failures <= standing.failures for standing in standings):
+            return [f"{subject}: {they} {fail} least, {self._where(best)}."]
+        return [f"{subject}, although {they} {fail} {self._where(best)}."]
+
+    def on_the_rest(self) -> list[str]:
+        verdict = self._verdict
+        rest = [s for s in verdict.standings if not any(s is best for best in verdict.best)]
+        if not rest:
+            return []
+        worst, names = rest[-1], names_of(rest)
+        failure = f"{self._where([worst])}{self._why(worst)}"
+        if len(rest) == 1:
+            return [f"{some_of(names)} {'fail' if len(names) > 1 else 'fails'} {failure}."]
+        more = " more often" * all(s.failures > verdict.best[-1].failures > 0 for s in rest)
+        return [f"The other {len(names)} fail{more}: {worst.model.name} {failure}."]
+
+    def safe_range(self, standings: Sequence[Standing]) -> list[str]:
+        """Of them all if they share one, and else of the first."""
+        first, setting = standings[0], self._verdict.setting
+        if not first.advice:
+            return []
+        safe = [s.advice and _range_text(setting, s.advice) for s in standings]
+        is_alone = len(standings) == 1 and (first is self._verdict.own or len(first.models) == 1)
+        shared = len(set(safe)) == 1
+        if not safe[0]:
+            return [f"No safe range was found{f' for {first.model.name}' * (not shared)}."]
+        subject = "It is" if is_alone else "They are" if shared else f"{first.model.name} is"
+        if len(self._verdict.standings) > 1 and not any(s.fails for s in self._verdict.standings):
+            subject = "All are" if subject == "They are" else subject
+        return [f"{subject} safe for {safe[0]}."]
+
+    def _most_accurate(self) -> list[str]:
+        """Where results can cancel, the largest rel_u is chance."""
+        first, last = (self._verdict.standings[end] for end in (0, -1))
+        least, most = (figure(standing.typical.rel_u.max) for standing in (first, last))
+        if least in (most, "-") or can_be_ill_conditioned(self._verdict.setting.op):
+            return []
+        kind = next(iter(first.results))
+        where = "" if kind is Operands.ALL else f" on {kind} ones"
+        return [f"The worst rel_u{where} ranges from {least} ({first.model.name}) to {most}."]
+
+    def _scope(self, standing: Standing) -> str:
+        """What was tried, if that was not every kind of operand."""
+        kinds = list(standing.results)
+        if kinds == [Operands.ALL] or len(kinds) == len(Operands) - 1:
+            return ""
+        return f" on {listed(kinds)} {self._noun}"
+
+    def _where(self, standings: Sequence[Standing]) -> str:
+        """Of several formulas that tie, the largest shares."""
+        shares, is_bound = [], False
+        for kind, result in standings[0].results.items():
+            counts = [standing.results[kind].avoidable_failures for standing in standings]
+            texts = [share_text(count, result.samples, kind) for count in sorted(counts)]
+            shares += texts[-1:] * any(counts)
+            is_bound |= texts[0] != texts[-1]
+        if not shares:
+            return "on no sample, but in a search"
+        return f"on {'up to ' * is_bound}{listed(shares)} {self._noun}"
+
+    def _why(self, standing: Standing, named: bool = False) -> str:
+        for found in self._verdict.findings:
+            if found.model is standing.model and found.cause:
+                return f" (e.g. {f'{found.model.name}: ' * named}{found.cause.short})"
+        return ""
+
+
+def safe_spans(setting: Setting, advice: Advice) -> dict[str, str]:
+    """By operand, as LO:HI. The format's largest number is rounded down, to be short."""
+    texts = {}
+    for name, span in advice.ranges.items():
+        fmt = setting.operand_formats[name]
+        short = max(fmt.round(with_digits(span.high, 2, ROUND_FLOOR)), span.low)
+        texts[name] = span_text(
+            span._replace(high=short) if span.high == fmt.largest else span, fmt
+        )
+    return texts
+
+
+def _range_text(setting: Setting, advice: Advice) -> str | None:
+    if not advice.tolerance:
+        return None
+    spans = {name: text.replace(":", " to ") for name, text in safe_spans(setting, advice).items()}
+    if len(distinct := set(spans.values())) == 1:
+        text = f"parts of magnitude {distinct.pop()}"
+    else:
+        text = "parts " + listed([f"of {name} from {span}" for name, span in spans.items()])
+    is_absolute = advice.tolerance.yardstick is Yardstick.ABSOLUTE
+    return text + ", but only to an absolute tolerance" * is_absolute

@@ -1,0 +1,1 @@
+"""Which formula is best, which fail, where and why."""

@@ -1,0 +1,76 @@
+"""The cases most worth replaying: short, and each with its cause."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from cplxdiag.backends.backend import Evidence
+from cplxdiag.backends.models import Model
+from cplxdiag.diagnose.case import evaluate_case
+from cplxdiag.diagnose.explain import Cause
+from cplxdiag.diagnose.results import results_of
+from cplxdiag.formats.digits import hex_text
+from cplxdiag.ops.setting import Setting
+from cplxdiag.sweep.plan import Plan
+from cplxdiag.sweep.search.directed import search_region
+from cplxdiag.sweep.search.shrink import shrunk
+from cplxdiag.sweep.statistics.results import Example
+from cplxdiag.sweep.statistics.summary import ILL_CONDITIONED
+from cplxdiag.sweep.verdict.ranking import Standing
+
+
+class Finding(NamedTuple):
+    model: Model
+    # The distribution whose range holds the case.
+    dist: str
+    case: Example
+    # A real library and a given result have no steps to blame.
+    cause: Cause | None = None
+
+
+def commonest_failure(standing: Standing) -> Finding | None:
+    """On the most serious kind of operand, a case of the status that is most frequent there."""
+    found = []
+    for result in standing.results.values():
+        if cases := [case for case in result.examples.values() if case.is_avoidable_failure]:
+            named = [c for c in cases if c is result.examples.get(c.score.status.label)] or cases
+            case = max(named, key=lambda case: result.avoidable[case.score.status])
+            found.append(Finding(standing.model, result.dist, case))
+    if standing.defies_tolerances and standing.advice and standing.advice.counterexample:
+        # Its operands are moderate, so only a failure on ordinary ones comes before it.
+        place = int(bool(found) and found[0].dist == "unit")
+        found.insert(place, Finding(standing.model, "cancel", standing.advice.counterexample))
+    return next(iter(found), None)
+
+
+def ill_conditioned_case(standing: Standing) -> Finding | None:
+    result = max(standing.results.values(), key=lambda result: result.ill_conditioned)
+    case = result.examples.get(ILL_CONDITIONED)
+    return case and Finding(standing.model, result.dist, case)
+
+
+def largest_error(standing: Standing) -> Finding | None:
+    case = standing.typical.examples.get("rel_u")
+    is_worth_a_look = case and case.score.rel_u > 0 and not case.ill_conditioned
+    return (
+        Finding(standing.model, standing.typical.dist, case) if case and is_worth_a_look else None
+    )
+
+
+def shortened(plan: Plan, finding: Finding) -> Finding:
+    """With short operands that fail in the same way, if the case fails on its own."""
+    model, case = finding.model, finding.case
+    if case.array or not case.score.status.is_failure:
+        return finding
+    # The few rows of each round are not worth a compile.
+    region = search_region(plan, finding.dist)
+    short = shrunk(replace(plan, engine="numpy"), [model.formula], case, region)
+    (alone,) = results_of(plan.setting, [model], short.operands)
+    return finding._replace(case=short) if hex_text(alone) == hex_text(short.value) else finding
+
+
+def with_cause(setting: Setting, finding: Finding) -> Finding:
+    backend = finding.model.backend
+    if backend.live or backend.evidence is Evidence.GIVEN:
+        return finding
+    (outcome,) = evaluate_case(setting, [finding.model], finding.case.operands).outcomes
+    return finding._replace(cause=outcome.cause)

@@ -1,0 +1,109 @@
+"""What a sweep or a file of cases comes to."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from cplxdiag.diagnose.remedy import RECOMMENDED, Remedy, recommended
+from cplxdiag.formats.environment import default_environment
+from cplxdiag.ops.setting import Setting
+from cplxdiag.reference.status import Status
+from cplxdiag.sweep.verdict.findings import (
+    Finding,
+    commonest_failure,
+    ill_conditioned_case,
+    largest_error,
+    shortened,
+    with_cause,
+)
+from cplxdiag.sweep.verdict.ranking import Standing, best_of, standings_of
+
+if TYPE_CHECKING:
+    from cplxdiag.sweep.run import Sweep
+    from cplxdiag.sweep.table import TableSummary
+
+_FINDINGS = 2
+
+
+class Verdict(NamedTuple):
+    setting: Setting
+    # A standing for each distinct formula, best first.
+    standings: list[Standing]
+    # The first of them, and any that tie with it. None if no result was defined.
+    best: list[Standing]
+    # What the user brought, if that is one formula or library, or observed results.
+    own: Standing | None
+    # Failures, the most serious first. If there is none, the largest error.
+    findings: list[Finding]
+    ill_conditioned: Finding | None
+    remedy: Remedy | None
+
+    @property
+    def subject(self) -> Standing:
+        """The formula that the reader most wants to know about."""
+        return self.own or self.standings[0]
+
+
+@default_environment()
+def sweep_verdict(sweep: "Sweep") -> Verdict:
+    standings = standings_of(sweep.results, sweep.advice)
+    own = [standing for standing in standings if standing.is_own]
+    shorten = _as_it_is if sweep.partial else partial(shortened, sweep.plan)
+    return _verdict(sweep.plan.setting, standings, own, shorten)
+
+
+@default_environment()
+def table_verdict(summary: "TableSummary") -> Verdict:
+    """A file's cases stay as they are, so that they can be found in it."""
+    observed = standings_of([summary.observed], {}) if summary.observed else []
+    standings = standings_of(summary.results, {})
+    own = observed or [standing for standing in standings if standing.is_own]
+    return _verdict(summary.table.setting, standings, own, _as_it_is)
+
+
+def _as_it_is(finding: Finding) -> Finding:
+    return finding
+
+
+def _verdict(
+    setting: Setting,
+    standings: list[Standing],
+    own: list[Standing],
+    shorten: Callable[[Finding], Finding],
+) -> Verdict:
+    results = standings[0].results.values()
+    is_checked = any(result.status[Status.UNSPECIFIED] < result.samples for result in results)
+    best = best_of(standings) if is_checked else []
+
+    # What fails in the user's own code, in the worst formula, and even in the best.
+    suspects = {id(s): s for s in (*own[::-1], standings[-1], standings[0], *standings[::-1])}
+    failures = list(filter(None, map(commonest_failure, suspects.values())))[:_FINDINGS]
+    findings = _distinct([with_cause(setting, shorten(finding)) for finding in failures])
+    remedy = None
+    if findings and not _is_outdone(RECOMMENDED, standings, best):
+        remedy = recommended(
+            setting, [found.case.operands for found in findings], findings[0].model
+        )
+    if not findings and (largest := largest_error((own or standings)[-1])):
+        findings = [largest]
+
+    ill_conditioned = next(filter(None, map(ill_conditioned_case, (*own, *standings))), None)
+    ill_conditioned = ill_conditioned and with_cause(setting, shorten(ill_conditioned))
+    sole = own[0] if len(own) == 1 else None
+    return Verdict(setting, standings, best, sole, findings, ill_conditioned, remedy)
+
+
+def _distinct(findings: list[Finding]) -> list[Finding]:
+    """Without a later one that has the same status and cause as an earlier one."""
+    firsts: dict[object, Finding] = {}
+    for found in findings:
+        cause = found.cause.short if found.cause else found.model.name
+        firsts.setdefault((found.case.score.status, cause), found)
+    return list(firsts.values())
+
+
+def _is_outdone(name: str, standings: list[Standing], best: list[Standing]) -> bool:
+    def holds(group: list[Standing]) -> bool:
+        return any(model.name == name for standing in group for model in standing.models)
+
+    return holds(standings) and not holds(best)
