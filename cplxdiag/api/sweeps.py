@@ -1,9 +1,11 @@
 """Error statistics over many generated cases."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from operator import index
 from typing import Any, Unpack
 
+from cplxdiag.api.fusions import array_rows, unfused
 from cplxdiag.api.options import (
     Options,
     backend_choices,
@@ -16,6 +18,7 @@ from cplxdiag.api.options import (
 )
 from cplxdiag.backends.models import Model, trace
 from cplxdiag.backends.registry import BACKENDS, backend_named, split_names
+from cplxdiag.diagnose.fusions.search import FusionSearch
 from cplxdiag.engines.selection import choose_engine
 from cplxdiag.errors import InputError, unknown
 from cplxdiag.formats.environment import callers_environment, default_environment
@@ -28,7 +31,7 @@ from cplxdiag.sweep.chunks import Progress
 from cplxdiag.sweep.domain import Domain, OperandDomain
 from cplxdiag.sweep.maps import choose_axes
 from cplxdiag.sweep.plan import MAX_SAMPLES, Analyses, Plan, default_effort
-from cplxdiag.sweep.run import Sweep, run
+from cplxdiag.sweep.run import Sweep, first_samples, run
 from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, EXHAUSTIVE
 
 __all__ = ["run_sweep"]
@@ -53,6 +56,7 @@ def run_sweep(
     advice: bool = True,
     maps: bool = False,
     axes: Sequence[str] = (),
+    fusions: bool = False,
     engine: str = "auto",
     jobs: Bound | None = None,
     scheduler: str | None = None,
@@ -65,6 +69,9 @@ def run_sweep(
     named = [*split_names(backend_choices(options)), only_fails]
     real_alpha = any(backend.real_alpha_only for name, backend in BACKENDS.items() if name in named)
     domain = _domain(setting, ranges or {}, fix or {}, real_alpha)
+    if fusions and only_fails:
+        raise InputError("--only-fails compares the backends as they are, so drop --fusions.")
+    options = unfused(options) if fusions else options
     models = _models(setting, options, domain[-1], only_fails)
     effort = default_effort(setting, models)
     workers = None if jobs is None else whole_number(jobs, "--jobs", MAX_JOBS)
@@ -88,7 +95,11 @@ def run_sweep(
         advice,
         choose_axes(domain, split_names(axes)) if draws_maps else None,
     )
-    return run(plan, analyses, workers, scheduler, progress)._replace(notes=notes)
+    variants: Sequence[FusionSearch] = ()
+    if fusions:
+        models, variants = array_rows(setting, options, models, first_samples(plan))
+        plan = replace(plan, models=models)
+    return run(plan, analyses, workers, scheduler, progress)._replace(notes=notes, fusions=variants)
 
 
 def _setting(op: str, fix: Mapping[str, Any], options: Options) -> tuple[Setting, list[str]]:

@@ -13,7 +13,7 @@ from cplxdiag.cli.options import (
     mode_options,
     op_option,
 )
-from cplxdiag.cli.output import write_result
+from cplxdiag.cli.output import check_detail, write_result
 
 
 @click.command(
@@ -24,11 +24,17 @@ from cplxdiag.cli.output import write_result
 )
 @click.argument("name", required=False, shell_complete=completing("backends.registry", "BACKENDS"))
 @op_option(None)
+@click.option("--detail", is_flag=True, help="Say what each backend is, and how it is known.")
 @mode_options
 @format_options
 @emit_option
 def backends(
-    name: str | None, form: str | None, as_json: bool, emit: str | None, **options: Any
+    name: str | None,
+    detail: bool,
+    form: str | None,
+    as_json: bool,
+    emit: str | None,
+    **options: Any,
 ) -> None:
     """The catalogue, or one backend's formulas, source and evidence."""
     from cplxdiag.api.backends import describe_backend, list_backends
@@ -36,5 +42,6 @@ def backends(
     form = chosen_format(form, as_json, emit)
     if emit and name is None:
         raise click.UsageError(f"--emit {emit} needs a backend's name.")
+    check_detail(detail, form)
     result = list_backends(**options) if name is None else describe_backend(name, **options)
-    write_result(result, form)
+    write_result(result, form, detail=detail)

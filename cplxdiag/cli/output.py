@@ -21,6 +21,11 @@ def stdout_reserved() -> Iterator[None]:
         yield
 
 
+def check_detail(detail: bool, form: str) -> None:
+    if detail and form not in ("table", "markdown"):
+        raise click.UsageError(f"--detail lengthens a table, and changes nothing in {form}.")
+
+
 def write_result(result: object, form: str, **layout: Any) -> None:
     from cplxdiag.report.renderers import rendered
 

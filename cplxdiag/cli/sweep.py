@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from cplxdiag.cli.cases import fusions_option
 from cplxdiag.cli.options import (
     Command,
     backend_options,
@@ -15,7 +16,7 @@ from cplxdiag.cli.options import (
     limit_options,
     op_option,
 )
-from cplxdiag.cli.output import LimitExceeded, progress_bar, write_result
+from cplxdiag.cli.output import LimitExceeded, check_detail, progress_bar, write_result
 from cplxdiag.errors import InputError, quoted
 
 
@@ -81,6 +82,7 @@ from cplxdiag.errors import InputError, quoted
 )
 @click.option("--jobs", metavar="N", help="Threads or processes. One a core by default.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the samples on a Dask cluster.")
+@fusions_option
 @limit_options
 @format_options
 def sweep(
@@ -106,8 +108,7 @@ def sweep(
     limits, form = Limits(max_ulp, max_rel_u).checked(), chosen_format(form, as_json)
     if form == "csv" and (maps or options["only_fails"] or (options["axes"] and not plot)):
         raise InputError("CSV has no place for a map or for the cases of --only-fails. Use --json.")
-    if detail and form not in ("table", "markdown"):
-        raise InputError(f"--detail is for tables: {form} has every distribution without it.")
+    check_detail(detail, form)
     if plot:
         check_plot_path(Path(plot))
     bounds = {

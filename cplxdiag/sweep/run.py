@@ -10,6 +10,7 @@ import numpy as np
 from cplxdiag.backends.models import Model
 from cplxdiag.diagnose.live import LiveReport, examine
 from cplxdiag.diagnose.results import emulated
+from cplxdiag.formats.arrays import Array
 from cplxdiag.ops.setting import Graph
 from cplxdiag.reference.status import FAILURES
 from cplxdiag.sweep.advice.adviser import Adviser
@@ -26,7 +27,7 @@ from cplxdiag.sweep.statistics.summary import Summary
 if TYPE_CHECKING:
     from cplxdiag.diagnose.fusions.search import FusionSearch
 
-_LIVE_SAMPLES = 2048
+_TELLING_SAMPLES = 2048
 
 
 class Sweep(NamedTuple):
@@ -148,9 +149,14 @@ def exclusive_failures(sweep: Sweep) -> list[Example]:
     )
 
 
+def first_samples(plan: Plan) -> list[Array]:
+    """Enough operands of each distribution to tell formulas apart."""
+    rows = np.arange(_TELLING_SAMPLES)
+    batches = [samples_at(plan.sampler, name, plan.seed, rows) for name in plan.distributions]
+    return [np.concatenate(column) for column in zip(*batches, strict=True)]
+
+
 def _examined(plan: Plan, live: Model) -> LiveReport:
-    graph, rows = plan.sampler, np.arange(_LIVE_SAMPLES)
-    batches = [samples_at(graph, name, plan.seed, rows) for name in plan.distributions]
-    samples = [np.concatenate(column) for column in zip(*batches, strict=True)]
+    samples = first_samples(plan)
     own = [model for model in plan.models if model.backend.arguments and not model.backend.live]
     return examine(plan.setting, live, own, samples, [operand.fixed for operand in plan.domain])

@@ -6,6 +6,7 @@ from cplxdiag.backends.models import Model
 from cplxdiag.diagnose.live import Dependence, LiveReport
 from cplxdiag.diagnose.matching import Match
 from cplxdiag.ops.setting import Setting
+from cplxdiag.report.json.fusions import fusions_json
 from cplxdiag.report.json.values import Json, complex_json, error_json, score_json
 from cplxdiag.report.wording.commands import array_replay, replay
 from cplxdiag.report.wording.dependences import dependence_sentence
@@ -63,6 +64,8 @@ def live_json(setting: Setting, report: LiveReport) -> Json:
         "backend": report.model.name,
         "samples": report.samples,
         "matches": ranking_json(report.matches),
+        "near": ranking_json(report.near),
+        "fusions": fusions_json(report.fusions),
         "dependences": [
             _dependence_json(setting, report.model, found) for found in report.dependences
         ],

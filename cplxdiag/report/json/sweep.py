@@ -2,6 +2,7 @@
 
 from cplxdiag.backends.models import Model
 from cplxdiag.reference.status import Status
+from cplxdiag.report.json.fusions import fusions_json
 from cplxdiag.report.json.results import example_json, live_json, result_json
 from cplxdiag.report.json.values import (
     Json,
@@ -29,6 +30,7 @@ def sweep_json(sweep: Sweep) -> Json:
         "maxima": "proven" if sweep.proven else "observed",
         "search_budget": sweep.analyses.budget if sweep.analyses.search else None,
         "notes": list(sweep.notes),
+        "fusions": fusions_json(sweep.fusions),
         "verdict": verdict_json(sweep_verdict(sweep)),
         "results": [
             {"dist": result.dist} | result_json(setting, result) for result in sweep.results

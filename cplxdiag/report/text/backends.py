@@ -1,10 +1,14 @@
 """The catalogue, for people."""
 
-from cplxdiag.backends.backend import Backend
+from cplxdiag.backends.backend import Backend, Role
+from cplxdiag.backends.registry import older_releases
 from cplxdiag.diagnose.description import Catalogue, Description, Recipe
+from cplxdiag.report.text.cells import STARRED
 from cplxdiag.report.text.document import Document, Grid, Heading, Paragraph, Row, Styled, code
-from cplxdiag.report.wording.phrases import about, listed, marked, title
+from cplxdiag.report.wording.phrases import about, listed, marked, systems_of, title
 
+# Of a backend with more ops than this, the steps are printed only on request.
+_FEW_OPS = 3
 _COUNTING = (
     "Operations are counted on the branch that ordinary operands take; sign changes are free."
 )
@@ -12,7 +16,7 @@ _COUNTING = (
 
 def counts_text(recipe: Recipe) -> str:
     counts = ", ".join(f"{count} {kind}" for kind, count in recipe.operations.items())
-    return f"{sum(recipe.operations.values())} operations: {counts}"
+    return f"{_cost(recipe)} operations: {counts}"
 
 
 def ops_text(backend: Backend) -> str:
@@ -20,55 +24,103 @@ def ops_text(backend: Backend) -> str:
     return ", ".join(ops) if len(ops) <= 6 else f"{', '.join(ops[:3])} and {len(ops) - 3} more"
 
 
-def catalogue_document(catalogue: Catalogue) -> Document:
+def catalogue_document(catalogue: Catalogue, detail: bool = False) -> Document:
+    recipes = {backend.name: recipe for backend, (recipe,) in catalogue.entries}
+    systems = systems_of(backend for backend, _ in catalogue.entries)
+    heading = f"{len(recipes)} backends"
+    if catalogue.op and recipes:
+        heading += f" have {title(catalogue.entries[0].recipes[0].setting)}"
+    notes = [STARRED] * any(_name(recipe).endswith("*") for recipe in recipes.values())
+    grouped = {name: [recipes[b.name] for b in members] for name, members in systems.items()}
+    if detail:
+        grid, notes = _each_backend(grouped, catalogue.op), [*notes, _COUNTING]
+    else:
+        grid = _each_system(grouped, catalogue.op)
+        notes.append("Those in brackets do not ship. --detail says what each backend is.")
+        notes += ["After each name is its count of operations."] * bool(catalogue.op)
+    notes.append("For one backend's source and steps: cplxdiag backends NAME --op OP")
+    return [Heading(heading), grid, *(Paragraph(note, "dim") for note in notes)]
+
+
+def _each_system(systems: dict[str, list[Recipe]], op: str | None) -> Grid:
     rows = []
-    for backend, (recipe,) in catalogue.entries:
-        op = recipe.setting.op.name
-        cost = f"{sum(recipe.operations.values())}" + ("" if catalogue.op else f" ({op})")
-        ops = "" if catalogue.op else f"; has {ops_text(backend)}"
-        cells = [marked(backend, op), backend.role_of(op), backend.evidence_of(op), cost]
-        rows.append(
-            Row([Styled(cells[0], "bold"), *cells[1:]], [Styled(about(backend, op) + ops, "dim")])
-        )
-    heading = (
-        title(catalogue.entries[0].recipes[0].setting) if catalogue.op and rows else "Backends"
-    )
-    document: Document = [
-        Heading(heading),
-        Grid(("backend", "role", "evidence", "operations"), "<<<>", rows),
-    ]
-    if any(
-        b.evidence_of(recipe.setting.op.name).is_unchecked for b, (recipe,) in catalogue.entries
-    ):
-        document.append(
-            Paragraph(
-                "Starred (*): read from source or bitcode, and not checked against a real run.",
-                "dim",
-            )
-        )
-    return [*document, Paragraph(f"{_COUNTING} For the steps: cplxdiag backends NAME", "dim")]
+    for system, recipes in systems.items():
+        names: dict[bool, list[str]] = {True: [], False: []}
+        for recipe in recipes:
+            ships = recipe.model.backend.role_of(recipe.setting.op.name) is Role.SHIPPED
+            names[ships].append(_name(recipe) + f":{_cost(recipe)}" * bool(op))
+        text = ", ".join(names[True]) + f" [{', '.join(names[False])}]" * bool(names[False])
+        ops = {name for recipe in recipes for name in recipe.model.backend.formulas}
+        rows.append(Row([Styled(system, "bold"), str(len(ops)), text.strip()]))
+    grid = Grid(("system", "ops", "backends"), "<>~", rows)
+    return grid.without(1) if op else grid
 
 
-def description_document(description: Description) -> Document:
-    backend = description.backend
+def _each_backend(systems: dict[str, list[Recipe]], asked: str | None) -> Grid:
+    rows = []
+    for system, recipes in systems.items():
+        for recipe in recipes:
+            backend, op = recipe.model.backend, recipe.setting.op.name
+            cost = f"{_cost(recipe)}" + ("" if asked else f" ({op})")
+            cells = [
+                Styled(_name(recipe), "bold"),
+                backend.role_of(op),
+                backend.evidence_of(op),
+                cost,
+            ]
+            text = about(backend, op) + ("" if asked else f"; has {ops_text(backend)}")
+            rows.append(Row(cells, [Styled(text, "dim")], system * (recipe is recipes[0])))
+    return Grid(("backend", "role", "evidence", "operations"), "<<<>", rows)
+
+
+def _name(recipe: Recipe) -> str:
+    return marked(recipe.model.backend, recipe.setting.op.name)
+
+
+def _cost(recipe: Recipe) -> int:
+    return sum(recipe.operations.values())
+
+
+def description_document(description: Description, detail: bool = False) -> Document:
+    backend, recipes = description
     facts = {"source": backend.upstream, "dtypes": listed([fmt.dtype for fmt in backend.formats])}
     if backend.architecture:
         facts["architecture"] = backend.architecture
     if len(backend.versions) > 1:
         facts["versions"] = listed(backend.versions)
+    if older := older_releases(backend):
+        facts["older, with other bits"] = listed([release.name for release in older])
     if backend.shipped_instead:
         facts["what ships"] = listed(backend.shipped_instead)
     document: Document = [
         Heading(f"{backend.name}: {backend.about}"),
         Grid((), "<~", [Row(fact) for fact in facts.items()]),
     ]
-    notes = {_COUNTING: None}
-    for recipe in description.recipes:
+    notes = [_COUNTING, *(note for r in recipes for note in r.model.notes(r.setting))]
+    if detail or len(recipes) <= _FEW_OPS:
+        document += [block for recipe in recipes for block in _steps(backend, recipe)]
+    else:
+        document.append(_ops(backend, recipes))
+        notes.append("For the steps, add --op OP, or --detail for those of every op.")
+    return [*document, *(Paragraph(note, "dim") for note in dict.fromkeys(notes))]
+
+
+def _ops(backend: Backend, recipes: list[Recipe]) -> Grid:
+    groups: dict[tuple[str, str], list[str]] = {}
+    for recipe in recipes:
         op = recipe.setting.op.name
-        notes |= dict.fromkeys(recipe.model.notes(recipe.setting))
-        document += [
-            Heading(f"{op}: {title(recipe.setting)}"),
-            Paragraph(f"{backend.role_of(op)}; {backend.evidence_of(op)}; {counts_text(recipe)}:"),
-            code(*(f"{name} = {expression}" for name, expression in recipe.steps)),
-        ]
-    return [*document, *(Paragraph(note, "dim") for note in notes)]
+        key = backend.role_of(op), backend.evidence_of(op)
+        groups.setdefault(key, []).append(f"{op}:{_cost(recipe)}")
+    rows = [Row([*key, ", ".join(ops)]) for key, ops in groups.items()]
+    return Grid(("role", "evidence", "ops, and their operations"), "<<~", rows)
+
+
+def _steps(backend: Backend, recipe: Recipe) -> Document:
+    op = recipe.setting.op.name
+    promise = [Paragraph(backend.promises[op])] if op in backend.promises else []
+    return [
+        Heading(f"{op}: {title(recipe.setting)}"),
+        *promise,
+        Paragraph(f"{backend.role_of(op)}; {backend.evidence_of(op)}; {counts_text(recipe)}:"),
+        code(*(f"{name} = {expression}" for name, expression in recipe.steps)),
+    ]

@@ -6,6 +6,7 @@ from cplxdiag.backends.backend import Backend, Role
 from cplxdiag.diagnose.case import Case, Outcome, exact_parts, floats_apart
 from cplxdiag.diagnose.remedy import remedies
 from cplxdiag.formats.digits import complex_text, real_hex
+from cplxdiag.reference.conditioning import is_ill_conditioned
 from cplxdiag.report.text.cells import footnotes, status_style, status_text, two_parts, value_text
 from cplxdiag.report.text.document import (
     BREAK,
@@ -19,7 +20,7 @@ from cplxdiag.report.text.document import (
     code,
 )
 from cplxdiag.report.text.steps import steps_document
-from cplxdiag.report.wording.case import case_sentences, observed_failure
+from cplxdiag.report.wording.case import case_sentences
 from cplxdiag.report.wording.phrases import (
     about,
     by_system,
@@ -41,23 +42,31 @@ _OPEN_SIGNS = {
 
 def case_document(case: Case, grouped: bool) -> Document:
     models, op = [outcome.model for outcome in case.outcomes], case.setting.op.name
-    document: Document = [Heading(title(case.setting)), Paragraph(" ".join(case_sentences(case)))]
-    document += [*map(Paragraph, case.notes), _givens(case)]
+    document: Document = [Heading(title(case.setting))]
     if case.observation:
         from cplxdiag.report.text.observed import observed_document
 
         document += observed_document(case.observation)
+    document += [
+        Paragraph(" ".join(case_sentences(case))),
+        *map(Paragraph, case.notes),
+        _givens(case),
+    ]
     document.append(_groups(case) if grouped else _each(case))
     if not grouped:
         document += [Paragraph(f"{m.name}: {about(m.backend, op)}", "dim") for m in models]
     document += footnotes(case.setting, models, case.operands)
     document += [*_live_notes(case), *_older_value_note(case), *steps_document(case)]
+    if case.fusions:
+        from cplxdiag.report.text.fusions import fusions_document
+
+        document += fusions_document(case.fusions)
     return document + _what_to_do(case)
 
 
 def _what_to_do(case: Case) -> Document:
     failing = [outcome.model for outcome in case.outcomes if outcome.is_avoidable_failure]
-    if not (failing or observed_failure(case)):
+    if not (failing or _observed_fails(case)):
         return []
     # Its cost is set beside the remedy's: that of the user's own code first.
     found = remedies(case, max(failing, key=lambda m: m.backend.role is Role.YOURS, default=None))
@@ -65,6 +74,14 @@ def _what_to_do(case: Case) -> Document:
         return [Paragraph("No formula in the catalogue gets this case right.")]
     commands = [emit_command(case.setting, remedy) for remedy in found]
     return [Paragraph(remedy_text(found, "this case")), code(*commands)]
+
+
+def _observed_fails(case: Case) -> bool:
+    seen = case.observation
+    if not (seen and seen.status and seen.status.is_failure):
+        return False
+    reference = case.reference
+    return not is_ill_conditioned(case.setting, case.operands, reference, seen.value, seen.status)
 
 
 def _givens(case: Case) -> Grid:

@@ -6,6 +6,7 @@ from cplxdiag.report.text.advice import assertion_document, obstacle_notes
 from cplxdiag.report.text.cells import provenance_notes
 from cplxdiag.report.text.document import Document, Heading, Paragraph, code
 from cplxdiag.report.text.findings import findings_document
+from cplxdiag.report.text.fusions import fusions_document
 from cplxdiag.report.text.live import live_document
 from cplxdiag.report.text.maps import map_document
 from cplxdiag.report.text.standings import (
@@ -74,6 +75,7 @@ def _footer(sweep: Sweep) -> Paragraph:
 def _asked_for(sweep: Sweep) -> Document:
     """The sections that an option brings."""
     document = _only_fails(sweep) if sweep.analyses.only_fails else []
+    document += fusions_document(sweep.fusions)
     for report in sweep.live_reports:
         document += live_document(sweep.plan.setting, report)
     return document + (map_document(sweep) if sweep.maps else [])

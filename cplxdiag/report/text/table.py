@@ -13,6 +13,7 @@ from cplxdiag.report.text.document import (
     Words,
 )
 from cplxdiag.report.text.findings import findings_document
+from cplxdiag.report.text.fusions import fusions_document, near_document
 from cplxdiag.report.text.live import match_grid
 from cplxdiag.report.text.standings import ill_conditioned_note, legend, name_cell, twins_note
 from cplxdiag.report.wording.phrases import brief_figure, some_of, title
@@ -40,6 +41,9 @@ def table_document(summary: TableSummary) -> Document:
             Heading("Which formula gave the observed results"),
             match_grid(setting, summary.matches, table.rows),
         ]
+    if summary.observed:
+        document += near_document(summary.near, summary.matches[0].share)
+    document += fusions_document(summary.fusions)
     return document + findings_document(
         verdict, place=lambda case: f"row {_place(summary, case)}: "
     )
@@ -49,6 +53,8 @@ def _origin(summary: TableSummary) -> list[str]:
     if not summary.observed:
         return []
     nearest, rows = summary.matches[0], summary.table.rows
+    if nearest.rows < rows and summary.near and summary.near[0].share == 1:
+        return [f"The observed results are near those of {some_of(summary.near[0].names)}."]
     if nearest.rows < rows:
         return [
             f"No formula here gives {'all' if nearest.rows else 'any'} of the observed results."

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from cplxdiag.diagnose.case import Case, Outcome
 from cplxdiag.formats.digits import complex_text
-from cplxdiag.reference.conditioning import is_ill_conditioned
 from cplxdiag.reference.status import Status
 from cplxdiag.report.wording.phrases import FAILURE_PHRASES, figure, ill_conditioning, some_of
 
@@ -12,29 +11,16 @@ from cplxdiag.report.wording.phrases import FAILURE_PHRASES, figure, ill_conditi
 def case_sentences(case: Case) -> list[str]:
     if case.exact is None:
         return ["No standard defines this result, so no value is right or wrong."]
-    sentences = []
-    if case.observation and case.observation.status and observed_failure(case):
-        sentences.append(f"The observed value is a failure: {case.observation.status.label}.")
     failing = [outcome for outcome in case.outcomes if outcome.is_avoidable_failure]
-    cancelled = [outcome for outcome in case.outcomes if outcome.ill_conditioned]
-    if failing:
-        sentences.append(_on_failures(case, failing))
-    if cancelled:
-        return [
-            *sentences,
-            f"This case is ill-conditioned, so the large error of {_subject(case, cancelled)} "
-            f"is no failure. {ill_conditioning(case.setting.op)}",
+    excused = [outcome for outcome in case.outcomes if outcome.ill_conditioned]
+    sentences = [_on_failures(case, failing)] if failing else []
+    if excused:
+        sentences += [
+            f"This case is ill-conditioned, so the large error of {_subject(case, excused)} "
+            "is no failure.",
+            ill_conditioning(case.setting.op),
         ]
-    return sentences + ([] if failing else [_on_errors(case)])
-
-
-def observed_failure(case: Case) -> bool:
-    """Whether the observed value is a failure, and not for an ill-conditioned case."""
-    seen = case.observation
-    if not (seen and seen.status and seen.status.is_failure):
-        return False
-    reference = case.reference
-    return not is_ill_conditioned(case.setting, case.operands, reference, seen.value, seen.status)
+    return sentences or [_on_errors(case)]
 
 
 def _on_failures(case: Case, failing: Sequence[Outcome]) -> str:
