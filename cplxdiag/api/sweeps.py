@@ -93,7 +93,7 @@ def run_sweep(
         only_fails,
         whole_number(effort.budget if budget is None else budget, "--budget", MAX_SAMPLES),
         advice,
-        choose_axes(domain, split_names(axes)) if draws_maps else None,
+        choose_axes(setting.op, domain, split_names(axes)) if draws_maps else None,
     )
     variants: Sequence[FusionSearch] = ()
     if fusions:

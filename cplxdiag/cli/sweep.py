@@ -64,7 +64,9 @@ from cplxdiag.errors import InputError, quoted
 @click.option(
     "--detail", is_flag=True, help="Add each distribution's figures and every worst case."
 )
-@click.option("--map", "maps", is_flag=True, help="Draw errors over the operands' exponents.")
+@click.option(
+    "--map", "maps", is_flag=True, help="Draw errors by magnitude, and in a function's plane."
+)
 @click.option(
     "--axes", multiple=True, metavar="A,B", help="What a map is drawn over, as in x,y or z.re,z.im."
 )
@@ -123,7 +125,9 @@ def sweep(
             **options,
         )
 
-    write_result(result if maps or not plot else result._replace(maps=[]), form, detail=detail)
+    write_result(
+        result if maps or not plot else result._replace(maps=[], plane=None), form, detail=detail
+    )
     if result.partial:
         raise KeyboardInterrupt
     if plot:

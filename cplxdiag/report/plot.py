@@ -9,24 +9,25 @@ from typing import Any
 import numpy as np
 
 from cplxdiag.errors import InputError, quoted
-from cplxdiag.report.wording.map_legend import CLASSES, classes_of, decade
-from cplxdiag.report.wording.phrases import marked, title
+from cplxdiag.report.wording.map_legend import (
+    CLASSES,
+    OVERFLOW,
+    classes_in,
+    classes_of,
+    decade,
+    distinct_maps,
+)
+from cplxdiag.report.wording.phrases import title
+from cplxdiag.sweep.maps import ErrorMap
+from cplxdiag.sweep.plane import Plane
 from cplxdiag.sweep.run import Sweep
+from cplxdiag.sweep.verdict.ranking import OPERANDS_OF
 
 _SUFFIXES = (".png", ".svg", ".pdf")
-# Pale to dark for growing errors, then a hue for each failure.
-_COLOURS = (
-    "#f3f6f9",
-    "#cfe0ee",
-    "#8fb8d9",
-    "#4a7fb0",
-    "#f0c441",
-    "#6a4c93",
-    "#2a9d8f",
-    "#ee7b30",
-    "#a4161a",
-)
 _ACROSS = 4
+_OUTLINE = {"color": "black", "linewidth": 1.2, "linestyle": "--"}
+_CUT = {"color": "black", "linewidth": 1}
+_POINT = {"color": "black", "marker": "o", "markersize": 4, "fillstyle": "none", "linestyle": ""}
 
 
 def check_plot_path(path: Path) -> None:
@@ -60,48 +61,75 @@ def write_plot(sweep: Sweep, path: Path) -> None:
 
 
 def _figure(sweep: Sweep) -> Any:
-    from matplotlib.colors import ListedColormap
     from matplotlib.figure import Figure
+
+    maps = distinct_maps(sweep.plan, sweep.maps)
+    planes = distinct_maps(sweep.plan, sweep.plane.maps) if sweep.plane else {}
+    heights = [3] * bool(planes) + [3, 2]
+    columns = min(len(maps), _ACROSS)
+    bands = -(-len(maps) // columns)
+    size = max(3.1 * columns, 6.5), 1.05 * sum(heights) * bands + 1
+    figure = Figure(figsize=size, layout="constrained")
+    figure.suptitle(f"{title(sweep.plan.setting)}: the worst result in each cell", parse_math=False)
+    grid = figure.add_gridspec(len(heights) * bands, columns, height_ratios=heights * bands)
+    for place, (name, chart) in enumerate(maps.items()):
+        band, column = divmod(place, columns)
+        rows = range(band * len(heights), (band + 1) * len(heights))
+        panels = [figure.add_subplot(grid[row, column]) for row in rows]
+        panels[0].set_title(name, parse_math=False)
+        if sweep.plane:
+            _plane(panels[0], planes[name], sweep.plane)
+        _magnitudes(panels[-2], chart)
+        _distributions(panels[-1], sweep, chart.backend, place == 0)
+    handles = _legend([*maps.values(), *planes.values()], sweep.plane)
+    style = {"frameon": False, "fontsize": "small", "ncols": max(2 * columns, 4)}
+    figure.legend(handles=handles, loc="outside lower center", **style)
+    return figure
+
+
+def _legend(charts: list[ErrorMap], plane: Plane | None) -> list[Any]:
+    from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
 
-    columns = min(len(sweep.maps), _ACROSS)
-    bands = -(-len(sweep.maps) // columns)
-    figure = Figure(figsize=(max(3 * columns, 6.5), 5.6 * bands + 1), layout="constrained")
-    figure.suptitle(title(sweep.plan.setting))
-    grid = figure.add_gridspec(2 * bands, columns, height_ratios=[3, 2] * bands)
-    for place, (model, chart) in enumerate(zip(sweep.plan.models, sweep.maps, strict=True)):
-        band, column = divmod(place, columns)
-        axes = figure.add_subplot(grid[2 * band, column])
-        left, right, bottom, top = (
-            decade(axis, end) for axis in (chart.across, chart.up) for end in (0, 1)
-        )
-        axes.imshow(
-            classes_of(chart),
-            cmap=ListedColormap(_COLOURS),
-            vmin=-0.5,
-            vmax=len(CLASSES) - 0.5,
-            origin="lower",
-            extent=(left, max(right, left + 0.01), bottom, max(top, bottom + 0.01)),
-            aspect="auto",
-            interpolation="nearest",
-        )
-        axes.set(xlabel=f"log10 |{chart.across.name}|", ylabel=f"log10 |{chart.up.name}|")
-        axes.set_title(marked(model.backend, sweep.plan.setting.op.name))
-        _distributions(
-            figure.add_subplot(grid[2 * band + 1, column]), sweep, model.name, place == 0
-        )
-    patches = [
-        Patch(facecolor=colour, edgecolor="grey", label=kind[2])
-        for colour, kind in zip(_COLOURS, CLASSES, strict=True)
+    lines: list[tuple[object, str, dict[str, Any]]] = [
+        (any(chart.overflows.max() > 0.5 for chart in charts), OVERFLOW, _OUTLINE),
+        (plane and plane.cuts, "branch cut", _CUT),
+        (plane and plane.points, "zero, pole or branch point", _POINT),
     ]
-    figure.legend(
-        handles=patches,
-        loc="outside lower center",
-        ncols=5 if columns < 4 else 9,
-        frameon=False,
-        fontsize="small",
-    )
-    return figure
+    return [
+        *(Patch(facecolor=c.colour, edgecolor="grey", label=c.meaning) for c in classes_in(charts)),
+        *(Line2D([], [], label=label, **style) for is_drawn, label, style in lines if is_drawn),
+    ]
+
+
+def _plane(axes: Any, chart: ErrorMap, plane: Plane) -> None:
+    _cells(axes, chart, (chart.across.low, chart.across.high, chart.up.low, chart.up.high))
+    for ends in plane.cuts:
+        axes.plot(np.real(ends), np.imag(ends), **_CUT)
+    axes.plot(np.real(plane.points), np.imag(plane.points), **_POINT)
+    axes.set(xlabel=chart.across.name, ylabel=chart.up.name)
+
+
+def _magnitudes(axes: Any, chart: ErrorMap) -> None:
+    left, right, bottom, top = (decade(a, end) for a in (chart.across, chart.up) for end in (0, 1))
+    _cells(axes, chart, (left, max(right, left + 0.01), bottom, max(top, bottom + 0.01)))
+    axes.set(xlabel=f"log10 |{chart.across.name}|", ylabel=f"log10 |{chart.up.name}|")
+
+
+def _cells(axes: Any, chart: ErrorMap, extent: tuple[float, float, float, float]) -> None:
+    """Each cell's class, and the region in which most exact results overflow."""
+    from matplotlib.colors import ListedColormap
+
+    place = {"origin": "lower", "extent": extent}
+    colours = ListedColormap([each.colour for each in CLASSES])
+    scale = {"cmap": colours, "vmin": -0.5, "vmax": len(CLASSES) - 0.5}
+    axes.imshow(classes_of(chart), aspect="auto", interpolation="nearest", **scale, **place)
+    if chart.overflows.max() > 0.5:
+        axes.contourf(chart.overflows, [0.5, 2], colors="none", hatches=["/"], **place)
+    if chart.overflows.max() > 0.5 > chart.overflows.min():
+        outline = {f"{name}s": value for name, value in _OUTLINE.items()}
+        axes.contour(chart.overflows, [0.5], **outline, **place)
+    axes.set(xlim=extent[:2], ylim=extent[2:])
 
 
 def _distributions(axes: Any, sweep: Sweep, name: str, with_legend: bool) -> None:
@@ -112,13 +140,14 @@ def _distributions(axes: Any, sweep: Sweep, name: str, with_legend: bool) -> Non
         errors, counts = result.summary.distribution("rel_u")
         scored = max(result.samples - result.summary.statuses[0], 1)
         within = np.concatenate([[0], np.cumsum(counts)])[np.searchsorted(errors, limits, "right")]
-        axes.plot(limits, 1 - within / scored, dashes, label=result.dist)
+        label = f"{OPERANDS_OF[result.dist]} ({result.dist})"
+        axes.plot(limits, 1 - within / scored, dashes, label=label)
     axes.set(
         xscale="log",
         xlabel="rel_u",
-        ylabel="share beyond",
+        ylabel="share with more",
         ylim=(0.5 / sweep.plan.samples, 1.5),
         yscale="log",
     )
     if with_legend:
-        axes.legend(fontsize="small", loc="lower right")
+        axes.legend(fontsize="x-small")

@@ -1,4 +1,4 @@
-"""The worst error and failure in each cell of a grid over two exponents."""
+"""The worst error and failure in each cell of a grid over two magnitudes."""
 
 import math
 from collections.abc import Sequence
@@ -8,13 +8,17 @@ import numpy as np
 
 from cplxdiag.errors import InputError, unknown
 from cplxdiag.formats.arrays import Array
+from cplxdiag.ops.definition import Op
+from cplxdiag.reference.batch import references
+from cplxdiag.reference.conditioning import ill_conditioned_rows
+from cplxdiag.reference.status import Status
 from cplxdiag.sweep.cases import constrained, free_rows
 from cplxdiag.sweep.domain import Domain
 from cplxdiag.sweep.plan import Plan, default_effort
 
 
 class Axis(NamedTuple):
-    """An operand or one part of it, and the range of its binary exponent."""
+    """An operand or one part of it, and its range: of binary exponents, but in a plane of values."""
 
     name: str
     low: float
@@ -28,15 +32,24 @@ class ErrorMap(NamedTuple):
     # For each cell, lowest exponents first: the worst status, and the largest finite rel_u.
     status: Array
     rel_u: Array
+    # The worst status of the samples that are not ill-conditioned.
+    avoidable: Array
+    # The share of samples whose exact result overflows.
+    overflows: Array
 
     def coarser(self, rows: int, columns: int) -> "ErrorMap":
-        def pooled(cells: Array) -> Array:
-            return np.asarray(cells.reshape(rows, len(cells) // rows, columns, -1).max(axis=(1, 3)))
+        def blocks(cells: Array) -> Array:
+            return cells.reshape(rows, len(cells) // rows, columns, -1)
 
-        return self._replace(status=pooled(self.status), rel_u=pooled(self.rel_u))
+        worst = (
+            blocks(cells).max(axis=(1, 3)) for cells in (self.status, self.rel_u, self.avoidable)
+        )
+        status, rel_u, avoidable = worst
+        overflows = blocks(self.overflows).mean(axis=(1, 3))
+        return self._replace(status=status, rel_u=rel_u, avoidable=avoidable, overflows=overflows)
 
 
-def choose_axes(domain: Domain, names: Sequence[str]) -> dict[str, list[int]]:
+def choose_axes(op: Op, domain: Domain, names: Sequence[str]) -> dict[str, list[int]]:
     """Each axis's rows in a table of parts. By default two operands, or the only one's parts."""
     free = free_rows(domain)
     whole = {
@@ -46,7 +59,9 @@ def choose_axes(domain: Domain, names: Sequence[str]) -> dict[str, list[int]]:
     whole = {name: rows for name, rows in whole.items() if rows}
     parts = {f"{domain[row // 2].name}.{('re', 'im')[row % 2]}": [row] for row in free}
     known = whole | parts
-    names = names or list(whole if len(whole) > 1 else parts)[:2]
+    # Beside a weight or an alpha of the order of 1, hardly anything goes wrong.
+    usual = list(whole)[-2:] if op.scalar_operand else list(whole)[:2]
+    names = names or (usual if len(whole) > 1 else list(parts))
     for name in names:
         if name not in known:
             raise unknown("axis", name, known)
@@ -71,11 +86,21 @@ def error_maps(plan: Plan, axes: dict[str, list[int]]) -> list[ErrorMap]:
             magnitudes[row] = np.where(leader == row, 1, magnitudes[row]) * size
         drawn.append(Axis(name, low, high))
     operands = constrained(magnitudes.reshape(len(magnitudes), -1), plan.domain, random)
+    return maps_of(plan, drawn, operands, shape)
+
+
+def maps_of(
+    plan: Plan, axes: Sequence[Axis], operands: Sequence[Array], shape: tuple[int, int, int]
+) -> list[ErrorMap]:
+    """For each backend. `shape` is that of the operands: rows, columns, and samples in a cell."""
+    reference = references(plan.setting, operands, plan.engine)
+    overflows = np.isinf(reference).reshape(shape).mean(axis=2)
     cells = {}
     for formula in plan.formulas:  # one at a time, to keep memory small
         (scored,) = plan.scores([formula], operands)
         finite = np.where(np.isfinite(scored.rel_u), scored.rel_u, 0)
-        cells[formula] = [values.reshape(shape).max(axis=2) for values in (scored.status, finite)]
-    return [
-        ErrorMap(model.name, drawn[0], drawn[1], *cells[model.formula]) for model in plan.models
-    ]
+        excused = ill_conditioned_rows(plan.setting, operands, scored)
+        figures = scored.status, finite, np.where(excused, Status.INEXACT, scored.status)
+        cells[formula] = [values.reshape(shape).max(axis=2) for values in figures] + [overflows]
+    across, up = axes
+    return [ErrorMap(m.name, across, up, *cells[m.formula]) for m in plan.models]

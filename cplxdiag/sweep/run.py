@@ -19,6 +19,7 @@ from cplxdiag.sweep.chunks import Progress, block_around, sample, with_live_arra
 from cplxdiag.sweep.executors import local_pool
 from cplxdiag.sweep.maps import ErrorMap, error_maps
 from cplxdiag.sweep.plan import Analyses, Plan
+from cplxdiag.sweep.plane import Plane, plane_of
 from cplxdiag.sweep.sampling.distributions import EXHAUSTIVE, samples_at
 from cplxdiag.sweep.search.worst_cases import with_worst_cases
 from cplxdiag.sweep.statistics.results import Cases, Example, Result, cases_by_row, result_of
@@ -43,6 +44,8 @@ class Sweep(NamedTuple):
     live_reports: list[LiveReport]
     # Sentences on how the options were read.
     notes: Sequence[str] = ()
+    # With maps, for a function.
+    plane: Plane | None = None
     fusions: Sequence["FusionSearch"] = ()
 
     @property
@@ -63,6 +66,7 @@ def run(
     results: dict[tuple[Graph, str], Result] = {}
     advice: dict[str, Advice] = {}
     maps: list[ErrorMap] = []
+    plane = None
     live: list[LiveReport] = []
     partial = False
     try:
@@ -77,7 +81,7 @@ def run(
                 progress("finding safe ranges", len(advice), len(plan.models))
                 advice[model.name] = advise(model.formula)
         if analyses.axes:
-            maps = error_maps(plan, analyses.axes)
+            maps, plane = error_maps(plan, analyses.axes), plane_of(plan)
         live = [_examined(plan, model) for model in plan.models if model.backend.live]
     except KeyboardInterrupt:
         if not summaries:
@@ -89,7 +93,7 @@ def run(
         for name in plan.distributions
         if name in summaries
     ]
-    return Sweep(plan, analyses, ordered, partial, advice, maps, live)
+    return Sweep(plan, analyses, ordered, partial, advice, maps, live, plane=plane)
 
 
 def _search(

@@ -6,6 +6,7 @@ from cplxdiag.report.json.fusions import fusions_json
 from cplxdiag.report.json.results import example_json, live_json, result_json
 from cplxdiag.report.json.values import (
     Json,
+    complex_json,
     real_json,
     setting_json,
 )
@@ -44,6 +45,12 @@ def sweep_json(sweep: Sweep) -> Json:
         record["only_fails"] = {"backend": sweep.analyses.only_fails, "cases": cases}
     if sweep.maps:
         record["maps"] = list(map(_map, sweep.maps))
+    if plane := sweep.plane:
+        record["plane"] = {
+            "maps": list(map(_map, plane.maps)),
+            "cuts": [list(map(complex_json, ends)) for ends in plane.cuts],
+            "points": [complex_json(complex(point)) for point in plane.points],
+        }
     if sweep.live_reports:
         reports = [live_json(setting, report) for report in sweep.live_reports]
         record |= {"live": reports[0], "live_reports": reports}
@@ -77,4 +84,5 @@ def _map(chart: ErrorMap) -> Json:
         "up": chart.up._asdict(),
         "status": [[Status(cell).label for cell in row] for row in chart.status.tolist()],
         "rel_u": [list(map(real_json, row)) for row in chart.rel_u.tolist()],
+        "overflows": chart.overflows.tolist(),
     }

@@ -34,6 +34,7 @@ def finding_json(setting: Setting, found: Finding) -> Json:
         "backend": found.model.name,
         **example_json(setting, [found.model], found.case),
         "cause": found.cause and found.cause._asdict(),
+        "cause_from": found.alike and found.alike.name,
     }
 
 

@@ -31,7 +31,7 @@ def assertion_document(verdict: Verdict, most: int | None = None) -> Document:
     texts = assertions(verdict.setting.op, tolerance)
     # The sentence says what each one's opening comment does.
     lines = [line for line in _lines(texts[n] for n in ("torch", "numpy")[:most]) if line[0] != "#"]
-    purpose = f"To test {whom} safe range (expected is the correctly rounded result):"
+    purpose = f"To test {whom} safe range (expected must be correctly rounded):"
     return [Paragraph(" ".join([*caveats(tolerance), purpose])), code(*lines)]
 
 

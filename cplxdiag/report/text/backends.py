@@ -4,7 +4,17 @@ from cplxdiag.backends.backend import Backend, Role
 from cplxdiag.backends.registry import older_releases
 from cplxdiag.diagnose.description import Catalogue, Description, Recipe
 from cplxdiag.report.text.cells import STARRED
-from cplxdiag.report.text.document import Document, Grid, Heading, Paragraph, Row, Styled, code
+from cplxdiag.report.text.document import (
+    TIE,
+    Document,
+    Grid,
+    Heading,
+    Paragraph,
+    Row,
+    Styled,
+    Words,
+    code,
+)
 from cplxdiag.report.wording.phrases import about, listed, marked, systems_of, title
 
 # Of a backend with more ops than this, the steps are printed only on request.
@@ -36,8 +46,8 @@ def catalogue_document(catalogue: Catalogue, detail: bool = False) -> Document:
         grid, notes = _each_backend(grouped, catalogue.op), [*notes, _COUNTING]
     else:
         grid = _each_system(grouped, catalogue.op)
-        notes.append("Those in brackets do not ship. --detail says what each backend is.")
-        notes += ["After each name is its count of operations."] * bool(catalogue.op)
+        notes.append("A backend ships, unless it is labelled. --detail says what each one is.")
+        notes += ["In brackets is each formula's count of operations."] * bool(catalogue.op)
     notes.append("For one backend's source and steps: cplxdiag backends NAME --op OP")
     return [Heading(heading), grid, *(Paragraph(note, "dim") for note in notes)]
 
@@ -45,13 +55,17 @@ def catalogue_document(catalogue: Catalogue, detail: bool = False) -> Document:
 def _each_system(systems: dict[str, list[Recipe]], op: str | None) -> Grid:
     rows = []
     for system, recipes in systems.items():
-        names: dict[bool, list[str]] = {True: [], False: []}
+        by_role: dict[Role, list[str]] = {role: [] for role in Role}
         for recipe in recipes:
-            ships = recipe.model.backend.role_of(recipe.setting.op.name) is Role.SHIPPED
-            names[ships].append(_name(recipe) + f":{_cost(recipe)}" * bool(op))
-        text = ", ".join(names[True]) + f" [{', '.join(names[False])}]" * bool(names[False])
+            role = recipe.model.backend.role_of(recipe.setting.op.name)
+            by_role[role].append(_name(recipe) + f"{TIE}({_cost(recipe)})" * bool(op))
+        text = " | ".join(
+            f"{role}: ".replace(" ", TIE) * (role is not Role.SHIPPED) + ", ".join(names)
+            for role, names in by_role.items()
+            if names
+        )
         ops = {name for recipe in recipes for name in recipe.model.backend.formulas}
-        rows.append(Row([Styled(system, "bold"), str(len(ops)), text.strip()]))
+        rows.append(Row([Styled(system, "bold"), str(len(ops)), text]))
     grid = Grid(("system", "ops", "backends"), "<>~", rows)
     return grid.without(1) if op else grid
 
@@ -62,7 +76,7 @@ def _each_backend(systems: dict[str, list[Recipe]], asked: str | None) -> Grid:
         for recipe in recipes:
             backend, op = recipe.model.backend, recipe.setting.op.name
             cost = f"{_cost(recipe)}" + ("" if asked else f" ({op})")
-            cells = [
+            cells: list[Words] = [
                 Styled(_name(recipe), "bold"),
                 backend.role_of(op),
                 backend.evidence_of(op),
@@ -110,7 +124,7 @@ def _ops(backend: Backend, recipes: list[Recipe]) -> Grid:
     for recipe in recipes:
         op = recipe.setting.op.name
         key = backend.role_of(op), backend.evidence_of(op)
-        groups.setdefault(key, []).append(f"{op}:{_cost(recipe)}")
+        groups.setdefault(key, []).append(f"{op}{TIE}({_cost(recipe)})")
     rows = [Row([*key, ", ".join(ops)]) for key, ops in groups.items()]
     return Grid(("role", "evidence", "ops, and their operations"), "<<~", rows)
 

@@ -13,8 +13,9 @@ from cplxdiag.reference.status import Status
 from cplxdiag.report.text.document import BREAK, EIGHTHS, Paragraph, Styled
 from cplxdiag.report.wording.phrases import listed, some_of
 
-STARRED = "(*) Read from source or bitcode, and not checked against a real run."
+STARRED = "(*) Not checked against a real run."
 _BAR_WIDTH = 8
+_FEW = 8
 
 
 def two_parts(re: str, im: str) -> str:
@@ -44,15 +45,20 @@ def bar(share: float) -> Styled:
 def footnotes(
     setting: Setting, models: Sequence[Model], case: Sequence[complex] = ()
 ) -> list[Paragraph]:
+    """Among many backends, a note on only some of them is left out, unless it is on this case."""
     notes: dict[str, list[str]] = {}
     for model in models:
         for note in model.notes(setting, case):
             notes.setdefault(note, []).append(model.name)
-    lines = [
-        note if len(names) == len(models) else f"{some_of(names)}: {note}"
-        for note, names in notes.items()
-    ]
-    return [Paragraph(line, "dim") for line in [*lines, *provenance_notes(setting, models)]]
+    lines, closing = [], provenance_notes(setting, models)
+    general = {note for m in models for note in m.notes(setting)} if len(models) > _FEW else set()
+    for note, names in notes.items():
+        if len(names) == len(models):
+            lines.append(note)
+        elif note not in general:
+            lines.append(f"{some_of(names)}: {note}")
+    closing += ["With fewer backends in -b, each one's caveats show."] * (len(lines) < len(notes))
+    return [Paragraph(line, "dim") for line in filter(None, [*lines, " ".join(closing)])]
 
 
 def provenance_notes(setting: Setting, models: Sequence[Model]) -> list[str]:

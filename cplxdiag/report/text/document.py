@@ -10,6 +10,8 @@ T = TypeVar("T")
 
 # Where a cell may break if the table is too wide.
 BREAK = "\N{ZERO WIDTH SPACE}"
+# A space at which no line breaks.
+TIE = "\N{NO-BREAK SPACE}"
 # Blocks that fill from one eighth of a character up to all of it.
 EIGHTHS = "▏▎▍▌▋▊▉█"
 

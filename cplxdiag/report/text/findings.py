@@ -44,5 +44,6 @@ def _caption(found: Finding) -> str:
     if found.case.ill_conditioned:
         return f"ill-conditioned, so no failure of {name}{cause}"
     if score.status.is_failure:
-        return f"{name} {FAILURE_PHRASES[score.status]}{cause}"
+        alike = f", as {found.alike.name} does" if found.alike else ""
+        return f"{name} {FAILURE_PHRASES[score.status]}{alike}{cause}"
     return f"{name} has its worst rel_u, {figure(score.rel_u)}"

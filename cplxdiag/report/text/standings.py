@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cplxdiag.inputs.ranges import Span
 from cplxdiag.report.text.cells import bar
 from cplxdiag.report.text.document import BREAK, Grid, Paragraph, Row, Styled, Words
 from cplxdiag.report.wording.phrases import (
@@ -14,6 +15,7 @@ from cplxdiag.report.wording.phrases import (
 )
 from cplxdiag.report.wording.verdict import safe_spans, share_text
 from cplxdiag.sweep.advice.results import Yardstick
+from cplxdiag.sweep.domain import Domain
 from cplxdiag.sweep.verdict.ranking import Operands, Standing
 from cplxdiag.sweep.verdict.verdict import Verdict
 
@@ -22,9 +24,13 @@ _WIDEST_NAMES = 16
 _WORTH_A_BAR = 0.05
 _ABSOLUTE = "!"
 _MEANINGS = {
-    Operands.ORDINARY: "are uniform",
+    Operands.ORDINARY: "lie in [-1, 1]",
     Operands.HARD: "cancel or lie near special points",
-    Operands.EXTREME: "span the range",
+    Operands.EXTREME: "have any magnitude",
+}
+_MEANINGS_IN_A_RANGE = {
+    Operands.ORDINARY: "are uniform",
+    Operands.EXTREME: "have any magnitude in the range",
 }
 
 
@@ -70,23 +76,26 @@ def twins_note(verdict: Verdict) -> list[Paragraph]:
     return [Paragraph(f"Equal formulas: {'; '.join(twins)}.", "dim")] if twins else []
 
 
-def legend(verdict: Verdict) -> list[Paragraph]:
+def legend(verdict: Verdict, domain: Domain = ()) -> list[Paragraph]:
     u = short_number(verdict.setting.fmt.u, 2)
     lines = [
         f"An ulp is one unit in a part's last place; rel_u is relative error over {u}.",
         "To fail is to lose half the digits, or to give a false 0, inf or NaN.",
     ]
     first = next(iter(verdict.standings[0].results))
+    is_whole = all(operand.span == Span() for operand in domain)
+    meanings = _MEANINGS if is_whole else _MEANINGS | _MEANINGS_IN_A_RANGE
+    sentences = []
     if first is not Operands.ALL:
-        others = [kind for kind in _failure_columns(verdict) if kind is not first]
-        meanings = [f"{kind} ones {_MEANINGS[kind]}" for kind in others]
-        lines.append(
-            "; ".join([f"Errors are on {first} operands, which {_MEANINGS[first]}", *meanings])
-            + "."
+        others = [f"; {k} ones {meanings[k]}" for k in _failure_columns(verdict) if k is not first]
+        sentences.append(
+            f"Errors are on {first} operands, which {meanings[first]}{''.join(others)}."
         )
+    if is_whole and any(_stops_short(verdict, standing) for standing in verdict.best):
+        sentences.append("A safe range also ends where exact results overflow.")
     if any(map(_is_absolute, verdict.standings)):
-        lines[-1] += f" ({_ABSOLUTE}) Safe only to an absolute tolerance."
-    return [Paragraph(line, "dim") for line in lines]
+        sentences.append(f"({_ABSOLUTE}) Safe only to an absolute tolerance.")
+    return [Paragraph(line, "dim") for line in filter(None, [*lines, " ".join(sentences)])]
 
 
 def ill_conditioned_note(verdict: Verdict, noun: str = "operands") -> list[Paragraph]:
@@ -124,6 +133,13 @@ def _range(verdict: Verdict, standing: Standing) -> Styled:
     if len(distinct := set(spans.values())) == 1:
         texts = list(distinct)
     return Styled(" ".join(texts + [_ABSOLUTE] * _is_absolute(standing)))
+
+
+def _stops_short(verdict: Verdict, standing: Standing) -> bool:
+    """Whether a formula that never failed is still not advised for the largest operands."""
+    advice, largest = standing.advice, verdict.setting.fmt.largest
+    spans = advice.ranges.values() if advice and advice.tolerance and not standing.fails else ()
+    return any(span.high < largest for span in spans)
 
 
 def _is_absolute(standing: Standing) -> bool:

@@ -46,7 +46,7 @@ def _summary(sweep: Sweep, verdict: Verdict, most: int | None = None) -> tuple[D
         *map(Paragraph, sweep.notes),
         standings_grid(verdict),
         *twins_note(verdict),
-        *legend(verdict),
+        *legend(verdict, sweep.plan.domain),
         *obstacle_notes(verdict),
         *ill_conditioned_note(verdict),
     ]

@@ -45,7 +45,7 @@ def table_document(summary: TableSummary) -> Document:
         document += near_document(summary.near, summary.matches[0].share)
     document += fusions_document(summary.fusions)
     return document + findings_document(
-        verdict, place=lambda case: f"row {_place(summary, case)}: "
+        verdict, place=lambda case: f"row {_place(summary, case, 'line ')}: "
     )
 
 
@@ -93,7 +93,7 @@ def _status(case: Example) -> str:
     return "ill-conditioned" if case.ill_conditioned else case.score.status.label
 
 
-def _place(summary: TableSummary, case: Example) -> str:
+def _place(summary: TableSummary, case: Example, unit: str = "") -> str:
     assert case.row is not None
     row, *line = summary.table.place(case.row).values()
-    return f"{row} ({line[0]})" if line else str(row)
+    return f"{row} ({unit}{line[0]})" if line else str(row)

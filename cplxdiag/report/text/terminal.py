@@ -10,6 +10,7 @@ from rich.text import Text
 from cplxdiag.report.text.document import (
     BREAK,
     EIGHTHS,
+    TIE,
     Block,
     Document,
     Grid,
@@ -38,7 +39,8 @@ def terminal_text(document: Document, console: Console) -> str:
         line.rstrip()
     with console.capture() as captured:
         console.print(Text("\n").join(lines), soft_wrap=True)
-    return captured.get().translate(_IN_ASCII) if console.options.ascii_only else captured.get()
+    text = captured.get().replace(TIE, " ")
+    return text.translate(_IN_ASCII) if console.options.ascii_only else text
 
 
 def fits_a_screen(document: Document) -> bool:

@@ -1,5 +1,6 @@
 """What one case comes to, in a sentence or two."""
 
+import cmath
 from collections.abc import Sequence
 
 from cplxdiag.diagnose.case import Case, Outcome
@@ -38,9 +39,8 @@ def _on_errors(case: Case) -> str:
     inexact = [outcome for outcome in case.outcomes if outcome.score.status is not Status.CORRECT]
     is_alone = len(case.outcomes) == 1
     if not inexact:
-        right = (
-            "of the right class" if case.exact and case.exact.class_only else "correctly rounded"
-        )
+        right = "correctly rounded" if cmath.isfinite(case.reference) else "correct"
+        right = "of the right class" if case.exact and case.exact.class_only else right
         return (
             f"{case.outcomes[0].model.name if is_alone else 'Every backend'}'s result is {right}."
         )

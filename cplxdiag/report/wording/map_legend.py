@@ -1,37 +1,65 @@
-"""The classes into which a map's cells fall."""
+"""The classes into which a map's cells fall, and which maps are drawn."""
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from cplxdiag.formats.arrays import Array
-from cplxdiag.reference.status import FAILURES, Status
+from cplxdiag.reference.status import Status
+from cplxdiag.report.wording.phrases import marked
 from cplxdiag.sweep.maps import Axis, ErrorMap
+from cplxdiag.sweep.plan import Plan
 
 _LEVELS = (2, 8, 64)
 
 
-# The classes of a cell, best first: its character, its style, and what it means.
-CLASSES = [
-    *(
-        (mark, style, f"rel_u up to {level}")
-        for mark, style, level in zip(".:+", ("dim", "", "cyan"), _LEVELS, strict=True)
-    ),
-    ("#", "yellow", "more"),
-    *zip(
-        "x0FIN",
-        ("yellow", "blue", "magenta", "red", "bold red"),
-        (s.label for s in FAILURES),
-        strict=True,
-    ),
-]
+class CellClass(NamedTuple):
+    meaning: str
+    # In a terminal, and in a plot.
+    mark: str
+    style: str
+    colour: str
+
+
+# Best first: pale to dark for growing errors, and then a hue for each failure.
+CLASSES = (
+    CellClass(f"rel_u up to {_LEVELS[0]}", ".", "dim", "#f3f6f9"),
+    CellClass(f"up to {_LEVELS[1]}", ":", "", "#cfe0ee"),
+    CellClass(f"up to {_LEVELS[2]}", "+", "cyan", "#8fb8d9"),
+    CellClass("more", "#", "yellow", "#4a7fb0"),
+    CellClass("ill-conditioned", "~", "cyan", "#b9b2a6"),
+    CellClass(Status.INACCURATE.label, "x", "yellow", "#f0c441"),
+    CellClass(Status.FALSE_ZERO.label, "0", "blue", "#8a6bb8"),
+    CellClass(Status.FALSE_FINITE.label, "F", "magenta", "#2a9d8f"),
+    CellClass(Status.FALSE_INF.label, "I", "red", "#ee7b30"),
+    CellClass(Status.FALSE_NAN.label, "N", "bold red", "#c0343a"),
+)
+_ILL_CONDITIONED = len(_LEVELS) + 1
+OVERFLOW = "the exact result overflows"
 
 
 def classes_of(chart: ErrorMap) -> Array:
-    failure = chart.status - Status.INACCURATE + len(_LEVELS) + 1
-    return np.where(
-        chart.status >= Status.INACCURATE, failure, np.searchsorted(_LEVELS, chart.rel_u)
+    return np.select(
+        [chart.avoidable >= Status.INACCURATE, chart.status >= Status.INACCURATE],
+        [chart.avoidable - Status.INACCURATE + _ILL_CONDITIONED + 1, _ILL_CONDITIONED],
+        np.searchsorted(_LEVELS, chart.rel_u),
     )
+
+
+def classes_in(charts: Sequence[ErrorMap]) -> list[CellClass]:
+    return [CLASSES[n] for n in sorted({n for c in charts for n in np.unique(classes_of(c))})]
+
+
+def distinct_maps(plan: Plan, charts: Sequence[ErrorMap]) -> dict[str, ErrorMap]:
+    """One for each formula, under its first backend's name and the count of its others."""
+    titled = {}
+    for formula in plan.formulas:
+        first, *others = (n for n, model in enumerate(plan.models) if model.formula == formula)
+        name = marked(plan.models[first].backend, plan.setting.op.name)
+        titled[name + f" +{len(others)}" * bool(others)] = charts[first]
+    return titled
 
 
 def decade(axis: Axis, share: float) -> float:

@@ -104,8 +104,6 @@ def systems_of(backends: Iterable[Backend]) -> dict[str, list[Backend]]:
 
 
 def by_system(backends: Iterable[Backend], op: str) -> str:
-    """Names, with a semicolon between systems. One with many backends here is named too."""
-    return "; ".join(
-        f"{system}: " * (len(members) > 2) + ", ".join(marked(backend, op) for backend in members)
-        for system, members in systems_of(backends).items()
-    )
+    """Names, with a bar between one system's and the next."""
+    systems = systems_of(backends).values()
+    return " | ".join(", ".join(marked(backend, op) for backend in each) for each in systems)

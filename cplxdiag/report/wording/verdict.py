@@ -122,6 +122,8 @@ class _Wording:
 
     def _why(self, standing: Standing, named: bool = False) -> str:
         for found in self._verdict.findings:
+            if found.model is standing.model and found.cause and found.alike:
+                return f" (e.g. as {found.alike.name} does: {found.cause.short})"
             if found.model is standing.model and found.cause:
                 return f" (e.g. {f'{found.model.name}: ' * named}{found.cause.short})"
         return ""

@@ -23,8 +23,10 @@ class Finding(NamedTuple):
     # The distribution whose range holds the case.
     dist: str
     case: Example
-    # A real library and a given result have no steps to blame.
     cause: Cause | None = None
+    # A real library and a given result have no steps to blame. Their cause is that of this
+    # formula, which has the same bits here and on nearly all other cases.
+    alike: Model | None = None
 
 
 def commonest_failure(standing: Standing) -> Finding | None:
@@ -68,9 +70,13 @@ def shortened(plan: Plan, finding: Finding) -> Finding:
     return finding._replace(case=short) if hex_text(alone) == hex_text(short.value) else finding
 
 
-def with_cause(setting: Setting, finding: Finding) -> Finding:
+def with_cause(setting: Setting, finding: Finding, nearest: Model | None) -> Finding:
+    """`nearest` is the formula that a real library or given results follow, if there is one."""
     backend = finding.model.backend
-    if backend.live or backend.evidence is Evidence.GIVEN:
+    has_steps = not (backend.live or backend.evidence is Evidence.GIVEN)
+    if not (model := finding.model if has_steps else nearest):
         return finding
-    (outcome,) = evaluate_case(setting, [finding.model], finding.case.operands).outcomes
-    return finding._replace(cause=outcome.cause)
+    (outcome,) = evaluate_case(setting, [model], finding.case.operands).outcomes
+    if hex_text(outcome.value) != hex_text(finding.case.value):
+        return finding
+    return finding._replace(cause=outcome.cause, alike=None if has_steps else model)

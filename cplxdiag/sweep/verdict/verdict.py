@@ -1,9 +1,11 @@
 """What a sweep or a file of cases comes to."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from cplxdiag.backends.models import Model, trace
+from cplxdiag.backends.registry import backend_named
+from cplxdiag.diagnose.matching import Match
 from cplxdiag.diagnose.remedy import RECOMMENDED, Remedy, recommended
 from cplxdiag.formats.environment import default_environment
 from cplxdiag.ops.setting import Setting
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from cplxdiag.sweep.table import TableSummary
 
 _FINDINGS = 2
+_NEARLY_ALL = 0.9
 
 
 class Verdict(NamedTuple):
@@ -46,30 +49,44 @@ class Verdict(NamedTuple):
 
 @default_environment()
 def sweep_verdict(sweep: "Sweep") -> Verdict:
-    standings = standings_of(sweep.results, sweep.advice)
+    plan, standings = sweep.plan, standings_of(sweep.results, sweep.advice)
     own = [standing for standing in standings if standing.is_own]
-    shorten = _as_it_is if sweep.partial else partial(shortened, sweep.plan)
-    return _verdict(sweep.plan.setting, standings, own, shorten)
+    matches = {report.model.name: report.matches for report in sweep.live_reports}
+
+    def explained(finding: Finding) -> Finding:
+        nearest = _nearest(plan.setting, matches.get(finding.model.name, ()), plan.models)
+        short = finding if sweep.partial else shortened(plan, finding)
+        return with_cause(plan.setting, short, nearest)
+
+    return _verdict(plan.setting, standings, own, explained)
 
 
 @default_environment()
 def table_verdict(summary: "TableSummary") -> Verdict:
     """A file's cases stay as they are, so that they can be found in it."""
+    table, standings = summary.table, standings_of(summary.results, {})
     observed = standings_of([summary.observed], {}) if summary.observed else []
-    standings = standings_of(summary.results, {})
     own = observed or [standing for standing in standings if standing.is_own]
-    return _verdict(summary.table.setting, standings, own, _as_it_is)
+
+    def explained(finding: Finding) -> Finding:
+        matches = () if finding.model.backend.live else summary.matches
+        return with_cause(table.setting, finding, _nearest(table.setting, matches, table.models))
+
+    return _verdict(table.setting, standings, own, explained)
 
 
-def _as_it_is(finding: Finding) -> Finding:
-    return finding
+def _nearest(setting: Setting, matches: Sequence[Match], shown: Sequence[Model]) -> Model | None:
+    if not matches or matches[0].share < _NEARLY_ALL:
+        return None
+    backend = backend_named(matches[0].names[0], [model.backend for model in shown])
+    return None if backend.live else trace(backend, setting)
 
 
 def _verdict(
     setting: Setting,
     standings: list[Standing],
     own: list[Standing],
-    shorten: Callable[[Finding], Finding],
+    explained: Callable[[Finding], Finding],
 ) -> Verdict:
     results = standings[0].results.values()
     is_checked = any(result.status[Status.UNSPECIFIED] < result.samples for result in results)
@@ -78,7 +95,7 @@ def _verdict(
     # What fails in the user's own code, in the worst formula, and even in the best.
     suspects = {id(s): s for s in (*own[::-1], standings[-1], standings[0], *standings[::-1])}
     failures = list(filter(None, map(commonest_failure, suspects.values())))[:_FINDINGS]
-    findings = _distinct([with_cause(setting, shorten(finding)) for finding in failures])
+    findings = _distinct(list(map(explained, failures)))
     remedy = None
     if findings and not _is_outdone(RECOMMENDED, standings, best):
         remedy = recommended(
@@ -88,7 +105,7 @@ def _verdict(
         findings = [largest]
 
     ill_conditioned = next(filter(None, map(ill_conditioned_case, (*own, *standings))), None)
-    ill_conditioned = ill_conditioned and with_cause(setting, shorten(ill_conditioned))
+    ill_conditioned = ill_conditioned and explained(ill_conditioned)
     sole = own[0] if len(own) == 1 else None
     return Verdict(setting, standings, best, sole, findings, ill_conditioned, remedy)
 
