@@ -82,7 +82,7 @@ def _figure(sweep: Sweep) -> Any:
         _magnitudes(panels[-2], chart)
         _distributions(panels[-1], sweep, chart.backend, place == 0)
     handles = _legend([*maps.values(), *planes.values()], sweep.plane)
-    style = {"frameon": False, "fontsize": "small", "ncols": max(2 * columns, 4)}
+    style = {"frameon": False, "fontsize": "small", "ncols": max(5 * columns // 2, 4)}
     figure.legend(handles=handles, loc="outside lower center", **style)
     return figure
 
@@ -92,12 +92,13 @@ def _legend(charts: list[ErrorMap], plane: Plane | None) -> list[Any]:
     from matplotlib.patches import Patch
 
     lines: list[tuple[object, str, dict[str, Any]]] = [
-        (any(chart.overflows.max() > 0.5 for chart in charts), OVERFLOW, _OUTLINE),
         (plane and plane.cuts, "branch cut", _CUT),
         (plane and plane.points, "zero, pole or branch point", _POINT),
     ]
+    hatched = Patch(facecolor="white", edgecolor="black", hatch="///", ls="--", label=OVERFLOW)
     return [
         *(Patch(facecolor=c.colour, edgecolor="grey", label=c.meaning) for c in classes_in(charts)),
+        *[hatched] * any(chart.overflows.max() > 0.5 for chart in charts),
         *(Line2D([], [], label=label, **style) for is_drawn, label, style in lines if is_drawn),
     ]
 

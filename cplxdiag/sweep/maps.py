@@ -18,7 +18,7 @@ from cplxdiag.sweep.plan import Plan, default_effort
 
 
 class Axis(NamedTuple):
-    """An operand or one part of it, and its range: of binary exponents, but in a plane of values."""
+    """An operand or one of its parts, with its range of exponents or, in a plane, of values."""
 
     name: str
     low: float

@@ -43,7 +43,7 @@ def _samples(plan: Plan, shape: tuple[int, int, int], points: tuple[complex, ...
     size = (2 * _HALF_WIDTH / np.array([shape[1], shape[0]])).reshape(2, 1, 1, 1)
     low = np.stack([column, row]) * size - _HALF_WIDTH
     parts = low + size * random.uniform(0.01, 0.99, low.shape)
-    nearer = 2 ** -random.uniform(0, plan.setting.fmt.precision, shape)
+    nearer = 2 ** -random.uniform(0, 2 * plan.setting.fmt.precision, shape)
 
     def touches(place: Array | float) -> Array:
         return np.asarray(abs(low + size / 2 - place) <= size * 0.501)
@@ -54,7 +54,7 @@ def _samples(plan: Plan, shape: tuple[int, int, int], points: tuple[complex, ...
         place = np.array([point.real, point.imag]).reshape(size.shape)
         moved = np.where(place == 0, parts * nearer, place + (parts - place) * nearer)
         parts = np.where(touches(place).all(axis=0) & (sample % 2 == 0), moved, parts)
-    return parts.reshape(2, -1)
+    return np.asarray(parts.reshape(2, -1))
 
 
 def _operands(plan: Plan, re: Array, im: Array) -> list[Array]:

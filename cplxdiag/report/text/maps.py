@@ -42,7 +42,7 @@ def map_document(sweep: Sweep) -> Document:
     if sweep.plane:
         kinds.insert(0, ("in the plane: {} across, {} up", sweep.plane.maps, _value))
     document: Document = []
-    drawn = []
+    drawn: list[ErrorMap] = []
     for heading, maps, tick in kinds:
         titled = distinct_maps(sweep.plan, [chart.coarser(_ROWS, _COLUMNS) for chart in maps])
         document += [

@@ -1,12 +1,11 @@
 """A table with a row for each distinct formula, and the notes that explain it."""
 
-from collections.abc import Sequence
-
 from cplxdiag.inputs.ranges import Span
 from cplxdiag.report.text.cells import bar
-from cplxdiag.report.text.document import BREAK, Grid, Paragraph, Row, Styled, Words
+from cplxdiag.report.text.document import BREAK, TIE, Grid, Paragraph, Row, Styled, Words
 from cplxdiag.report.wording.phrases import (
     brief_figure,
+    formula_label,
     ill_conditioning,
     listed,
     marked,
@@ -19,12 +18,11 @@ from cplxdiag.sweep.domain import Domain
 from cplxdiag.sweep.verdict.ranking import Operands, Standing
 from cplxdiag.sweep.verdict.verdict import Verdict
 
-_WIDEST_NAMES = 16
 # Below this share, no bar would be long enough to compare.
 _WORTH_A_BAR = 0.05
 _ABSOLUTE = "!"
 _MEANINGS = {
-    Operands.ORDINARY: "lie in [-1, 1]",
+    Operands.ORDINARY: f"lie in [-1,{TIE}1]",
     Operands.HARD: "cancel or lie near special points",
     Operands.EXTREME: "have any magnitude",
 }
@@ -59,9 +57,7 @@ def standings_grid(verdict: Verdict) -> Grid:
 
 
 def name_cell(verdict: Verdict, standing: Standing) -> Styled:
-    """All of a formula's backends if they fit, and else the first and how many more."""
-    names = _marked_names(verdict, standing)
-    text = ", ".join(names) if _all_fit(names) else f"{names[0]} +{len(names) - 1}"
+    text = formula_label(_marked_names(verdict, standing))
     stands_out = len(verdict.best) < len(verdict.standings)
     is_best = stands_out and any(standing is best for best in verdict.best)
     return Styled(text, " ".join(["bold"] * standing.is_own + ["green"] * is_best))
@@ -70,9 +66,8 @@ def name_cell(verdict: Verdict, standing: Standing) -> Styled:
 def twins_note(verdict: Verdict) -> list[Paragraph]:
     """The backends that `name_cell` only counts."""
     groups = [_marked_names(verdict, standing) for standing in verdict.standings]
-    twins = [
-        f"{first} = {', '.join(more)}" for first, *more in groups if not _all_fit([first, *more])
-    ]
+    counted = [names for names in groups if formula_label(names) != ", ".join(names)]
+    twins = [f"{first} = {', '.join(others)}" for first, *others in counted]
     return [Paragraph(f"Equal formulas: {'; '.join(twins)}.", "dim")] if twins else []
 
 
@@ -149,7 +144,3 @@ def _is_absolute(standing: Standing) -> bool:
 
 def _marked_names(verdict: Verdict, standing: Standing) -> list[str]:
     return [marked(model.backend, verdict.setting.op.name) for model in standing.models]
-
-
-def _all_fit(names: Sequence[str]) -> bool:
-    return len(names) == 1 or len(", ".join(names)) <= _WIDEST_NAMES

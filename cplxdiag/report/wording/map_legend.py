@@ -8,7 +8,7 @@ import numpy as np
 
 from cplxdiag.formats.arrays import Array
 from cplxdiag.reference.status import Status
-from cplxdiag.report.wording.phrases import marked
+from cplxdiag.report.wording.phrases import formula_label, marked
 from cplxdiag.sweep.maps import Axis, ErrorMap
 from cplxdiag.sweep.plan import Plan
 
@@ -53,12 +53,12 @@ def classes_in(charts: Sequence[ErrorMap]) -> list[CellClass]:
 
 
 def distinct_maps(plan: Plan, charts: Sequence[ErrorMap]) -> dict[str, ErrorMap]:
-    """One for each formula, under its first backend's name and the count of its others."""
+    """One for each formula, by the names of its backends."""
     titled = {}
     for formula in plan.formulas:
-        first, *others = (n for n, model in enumerate(plan.models) if model.formula == formula)
-        name = marked(plan.models[first].backend, plan.setting.op.name)
-        titled[name + f" +{len(others)}" * bool(others)] = charts[first]
+        places = [n for n, model in enumerate(plan.models) if model.formula == formula]
+        names = [marked(plan.models[n].backend, plan.setting.op.name) for n in places]
+        titled[formula_label(names)] = charts[places[0]]
     return titled
 
 

@@ -23,6 +23,7 @@ FAILURE_PHRASES = {
     Status.FALSE_NAN: "gives a false NaN",
 }
 _LONGEST_LIST = 32
+_LONGEST_LABEL = 16
 
 
 def figure(error: float) -> str:
@@ -87,6 +88,14 @@ def some_of(names: Sequence[str]) -> str:
         return listed(names)
     shown = 2 if len(names) > 3 and len(names[0] + names[1]) <= _LONGEST_LIST // 2 else 1
     return listed([*names[:shown], f"{len(names) - shown} others"])
+
+
+def formula_label(names: Sequence[str]) -> str:
+    """All of a formula's backends if they fit, and else the first and how many more."""
+    every = ", ".join(names)
+    return (
+        every if len(every) <= _LONGEST_LABEL or not names[1:] else f"{names[0]} +{len(names) - 1}"
+    )
 
 
 def ill_conditioning(op: Op) -> str:

@@ -29,8 +29,8 @@ class Finding(NamedTuple):
     alike: Model | None = None
 
 
-def commonest_failure(standing: Standing) -> Finding | None:
-    """On the most serious kind of operand, a case of the status that is most frequent there."""
+def commonest_failures(standing: Standing) -> list[Finding]:
+    """For each kind of operand, the most serious first: a case of the commonest status there."""
     found = []
     for result in standing.results.values():
         if cases := [case for case in result.examples.values() if case.is_avoidable_failure]:
@@ -41,7 +41,7 @@ def commonest_failure(standing: Standing) -> Finding | None:
         # Its operands are moderate, so only a failure on ordinary ones comes before it.
         place = int(bool(found) and found[0].dist == "unit")
         found.insert(place, Finding(standing.model, "cancel", standing.advice.counterexample))
-    return next(iter(found), None)
+    return found
 
 
 def ill_conditioned_case(standing: Standing) -> Finding | None:

@@ -1,6 +1,7 @@
 """What a sweep or a file of cases comes to."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from cplxdiag.backends.models import Model, trace
@@ -12,7 +13,7 @@ from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.status import Status
 from cplxdiag.sweep.verdict.findings import (
     Finding,
-    commonest_failure,
+    commonest_failures,
     ill_conditioned_case,
     largest_error,
     shortened,
@@ -94,7 +95,9 @@ def _verdict(
 
     # What fails in the user's own code, in the worst formula, and even in the best.
     suspects = {id(s): s for s in (*own[::-1], standings[-1], standings[0], *standings[::-1])}
-    failures = list(filter(None, map(commonest_failure, suspects.values())))[:_FINDINGS]
+    of_each = list(map(commonest_failures, suspects.values()))
+    in_turn = chain.from_iterable(zip_longest(*filter(None, of_each)))
+    failures = list(filter(None, in_turn))[:_FINDINGS]
     findings = _distinct(list(map(explained, failures)))
     remedy = None
     if findings and not _is_outdone(RECOMMENDED, standings, best):
