@@ -8,7 +8,7 @@ GROUPS = {
     "main": ("The four-backend div sweep on `unit`, for each sample", sweeps.main_job),
     "distributions": ("Other distributions, mul and lerp, for each sample", sweeps.distributions),
     "ops": ("Other arithmetic ops and dtypes, for each sample", sweeps.other_ops),
-    "expressions": ("Expressions on `unit` with one backend, for each sample", sweeps.expressions),
+    "expressions": ("An expression with one backend, for each sample", sweeps.expressions),
     "functions": ("Functions, for each sample in complex128 / complex64", functions.per_sample),
     "function-sweeps": ("Each function's default sweep, whole process", functions.default_sweeps),
     "search": ("Search, for each evaluation", sweeps.search),

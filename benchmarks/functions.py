@@ -15,7 +15,7 @@ from benchmarks.sweeps import DISTRIBUTIONS
 from benchmarks.timing import best, duration, table, unit_operands
 from cplxdiag.ops.functions import FUNCTIONS
 
-BACKEND, SAMPLES = "torch-scalar", 500_000
+BACKEND, SAMPLES = "torch-scalar", 1_000_000
 _ACB = flint.acb
 # Where Arb has no such function, the peer is the nearest one that it has.
 _IN_ARB = {

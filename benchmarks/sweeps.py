@@ -64,11 +64,14 @@ def other_ops():
 
 @comparisons
 def expressions():
+    """Five operators beside div, with one backend."""
+    text = "(a*b + c)/(d - e)*a"
     for dtype in DTYPES:
-        for text in ("x*(1/y)", "(a*b + c) / (a - c) * b"):
-            seconds = per_sample(text, dtype, "unit", 5_000_000, backends="gcc")
-            division = per_sample("div", dtype, "unit", 20_000_000, backends="gcc")
-            yield comparison(f"`{text}` {dtype}", seconds, "div", division)
+        for dist in DISTRIBUTIONS:
+            samples = 200_000 if dist == "edge" else 5_000_000
+            seconds = per_sample(text, dtype, dist, samples, backends="numpy")
+            division = per_sample("div", dtype, dist, 5_000_000, backends="numpy")
+            yield comparison(f"`{text}` {dtype} {dist}", seconds, "div", division)
 
 
 @comparisons

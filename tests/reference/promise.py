@@ -61,8 +61,6 @@ def check_promise(setting, operands, *engines, every_rival=True):
     for engine in engines:
         reference, (fast,) = batch.references_and_scores(setting, graphs, operands, engine, got)
         wrong = ~same_bits(reference, wanted)
-        if setting.op.multiplier:  # the sign of an exact zero is not promised
-            wrong = ~same_bits(reference + 0j, wanted + 0j)
         wrong |= (fast.status != slow.status) | (fast.nonzero_part != slow.nonzero_part)
         for field in ("ulp_re", "ulp_im", "rel_u"):
             ours, truth = getattr(fast, field), getattr(slow, field)
