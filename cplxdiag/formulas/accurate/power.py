@@ -40,10 +40,10 @@ def _whole_power(x: Complex, n: Real) -> Complex:
     """Exact wherever its products are, as for (1 + i)². The exponents are split off first."""
     big, little = by_magnitude(x)
     exponent = step("x_exponent", logb(big))
-    # A part below u of the other acts linearly, so it is lifted clear of underflow, and the
-    # smaller part of the power is lowered again.
-    gap = step("exponent_gap", exponent - logb(little))
-    lift = step("lift", larger(gap, x.format.precision) - x.format.precision)
+    # A part too small to change a sum with the other acts linearly. So it is lifted clear of
+    # underflow, and the smaller part of the power is lowered again.
+    gap, linear_gap = step("exponent_gap", exponent - logb(little)), x.format.precision + 2
+    lift = step("lift", larger(gap, linear_gap) - linear_gap)
     base = step("base", _shifted("base", x, -exponent, lift))
 
     remaining = step("count", abs(n))
