@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import cplxdiag
-from benchmarks.timing import Figure
+from benchmarks.timing import comparison, comparisons
 from cplxdiag.emit.languages import c
 from cplxdiag.graph.library import LIBRARY
 from cplxdiag.report.source_code import backend_functions
@@ -22,6 +22,7 @@ GLIBC = {
 }
 
 
+@comparisons
 def against_glibc():
     """Parts are uniform in ±1 and in ±10, and the range with the worse ratio is reported."""
     for dtype, real, suffix in (("complex64", "float", "f"), ("complex128", "double", "")):
@@ -32,7 +33,7 @@ def against_glibc():
             times[op].append((float(ours), float(theirs)))
         for op, pairs in times.items():
             ours, theirs = max(pairs, key=lambda pair: pair[0] / pair[1])
-            yield Figure(f"{op}, {dtype}", ours, GLIBC[op] + suffix, theirs, target=1 / 2)
+            yield comparison(f"{op}, {dtype}", ours, GLIBC[op] + suffix, theirs)
 
 
 def _run(dtype, real, suffix):
