@@ -2,7 +2,7 @@
 
 import math
 
-from cplxdiag.formats.floats import BINARY64
+from cplxdiag.formats.floats import BINARY16, BINARY64
 from cplxdiag.graph.functions import copysign, isfinite, larger, logb, where
 from cplxdiag.graph.machine import lookup, pow2, rint
 from cplxdiag.graph.nodes import Kind
@@ -40,7 +40,9 @@ def near_landmark(
     ]
     for curve in landmarks.curves:
         re, im = curve(unit)
-        places.append(Complex(re * (1 + offset.re), im))
+        # Deep cancellation along a curve is left to the slow oracle, so it is kept rare.
+        distance = where(draws.below(32) == 0, offset.re, draws.slight(BINARY16))
+        places.append(Complex(re * (1 + distance), im))
     if period := abs(landmarks.period):
         multiple = rint(position / period) * period
         along = multiple + offset.re * larger(abs(multiple), 1)
@@ -69,15 +71,20 @@ def _swapped(z: Complex) -> Complex:
 def moderate_exponent(
     exponent: Complex, base: Complex, operand: OperandDomain, draws: Draws
 ) -> Complex:
-    """In seven rows of eight, parts that would take the power out of range are drawn again."""
+    """Parts that would take the power out of range are drawn again, mostly small enough.
+
+    One row in sixteen stays out of range. Of those, one in 128 keeps its size, since the phase of
+    such a power takes the oracle a thousand bits.
+    """
     # A bound on |log₂|base|| + |arg base| / ln 2, by which the exponent's parts are multiplied.
     growth = abs(logb(larger(abs(base.re), abs(base.im)))) + (1.5 + math.pi / math.log(2))
-    limit, chosen = operand.fmt.emax / growth, draws.below(8) != 0
+    limit, share = operand.fmt.emax / growth, draws.below(2048)
 
     def moderated(part: Real) -> Real:
-        binades_below = draws.below(8).to(Kind.INT64)
-        new = limit * draws.signed_unit(operand.fmt).to(BINARY64) * pow2(0 - binades_below)
-        replaced = chosen & isfinite(part) & (abs(part) > limit) & (abs(new) >= operand.span.low)
-        return where(replaced, new, part)
+        binades = draws.below(8).to(Kind.INT64)
+        size = limit * pow2(where(share < 128, binades + 1, 0 - binades))
+        new = size * draws.signed_unit(operand.fmt).to(BINARY64)
+        fits = (abs(new) < abs(part)) & (abs(new) >= operand.span.low)
+        return where((share != 0) & isfinite(part) & (abs(part) > limit) & fits, new, part)
 
     return Complex(moderated(exponent.re), moderated(exponent.im))
