@@ -19,7 +19,6 @@ from cplxdiag.api.options import (
 from cplxdiag.backends.models import Model, trace
 from cplxdiag.backends.registry import BACKENDS, backend_named, split_names
 from cplxdiag.diagnose.fusions.search import FusionSearch
-from cplxdiag.engines.selection import choose_engine
 from cplxdiag.errors import InputError, unknown
 from cplxdiag.formats.environment import callers_environment, default_environment
 from cplxdiag.formats.floats import BINARY16, BINARY64
@@ -30,7 +29,7 @@ from cplxdiag.ops.setting import Setting
 from cplxdiag.sweep.chunks import Progress
 from cplxdiag.sweep.domain import Domain, OperandDomain
 from cplxdiag.sweep.maps import choose_axes
-from cplxdiag.sweep.plan import MAX_SAMPLES, Analyses, Plan, default_effort
+from cplxdiag.sweep.plan import MAX_SAMPLES, Analyses, Plan, default_effort, engine_for
 from cplxdiag.sweep.run import Sweep, first_samples, run
 from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, EXHAUSTIVE
 
@@ -86,7 +85,13 @@ def run_sweep(
     distributions = (EXHAUSTIVE,) if exhaustive else _distributions(dist)
     count = whole_number(effort.samples if samples is None else samples, "-n", MAX_SAMPLES)
     plan = Plan(
-        setting, models, domain, distributions, count, index(seed or 0), choose_engine(engine)
+        setting,
+        models,
+        domain,
+        distributions,
+        count,
+        index(seed or 0),
+        engine_for(engine, effort, count),
     )
     analyses = Analyses(
         search,

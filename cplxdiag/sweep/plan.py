@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cplxdiag.backends.models import Model
+from cplxdiag.engines.selection import choose_engine
 from cplxdiag.formats.arrays import Array
+from cplxdiag.ops.arithmetic import Arithmetic
 from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.batch import ScoreArrays, scores
 from cplxdiag.sweep.domain import Domain
@@ -17,6 +19,7 @@ from cplxdiag.sweep.sampling.distributions import Sampler, sampler
 from cplxdiag.sweep.sampling.draws import stream_key
 
 MAX_SAMPLES = 10**13
+_LONG_EXPRESSION = 24  # sums, products and quotients
 
 
 class Effort(NamedTuple):
@@ -29,12 +32,24 @@ class Effort(NamedTuple):
 
 
 _FOR_ARITHMETIC = Effort(1_000_000, 100_000_000, (96, 96, 16))
-_FOR_LIBRARY_CALLS = Effort(100_000, 100_000, (48, 64, 12))
+_FOR_FUNCTIONS = Effort(100_000, 100_000, (48, 64, 12))
+_FOR_LONG_EXPRESSIONS = Effort(5_000, 4_000, (16, 32, 8))
 
 
 def default_effort(setting: Setting, models: Sequence[Model]) -> Effort:
-    is_live = any(model.backend.live for model in models)
-    return _FOR_ARITHMETIC if setting.op.arithmetic and not is_live else _FOR_LIBRARY_CALLS
+    op = setting.op
+    steps = op.expression.steps if isinstance(op, Arithmetic) and op.is_expression else 0
+    if steps > _LONG_EXPRESSION:
+        return _FOR_LONG_EXPRESSIONS
+    is_quick = op.arithmetic and steps <= 2 and not any(model.backend.live for model in models)
+    return _FOR_ARITHMETIC if is_quick else _FOR_FUNCTIONS
+
+
+def engine_for(engine: str, effort: Effort, samples: int) -> str:
+    """A long expression takes so long to compile that `auto` leaves small runs to NumPy."""
+    return (
+        choose_engine(engine, samples) if effort is _FOR_LONG_EXPRESSIONS else choose_engine(engine)
+    )
 
 
 @dataclass(frozen=True)

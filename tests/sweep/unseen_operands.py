@@ -5,6 +5,7 @@ import numpy as np
 POINTS = np.array([0, 1, -1, 1j, -1j, 0.5, -0.5, 2, -2])
 
 
+@np.errstate(all="ignore")
 def unseen_operands(ranges, zero_parts, dtype, rows, seed):
     """An array of about `rows` values for each operand that `ranges` names."""
     random = np.random.default_rng(seed)
@@ -56,11 +57,12 @@ def unseen_operands(ranges, zero_parts, dtype, rows, seed):
             (related.real * (1 + nudge()), related.imag * (1 + nudge())),
         ]
 
-    operands, previous = {}, between(0.1, 10) + 1j * between(0.1, 10)
+    operands, ends = {}, [next(iter(ranges.values()))[end] for end in ("low", "high")]
+    previous = between(0.1, 10) + 1j * between(0.1, 10)
+    previous[::2] = (at_an_end(*ends) + 1j * at_an_end(*ends))[::2]
     for name, span in ranges.items():
         low, high = span["low"], span["high"]
-        with np.errstate(all="ignore"):
-            pairs = np.concatenate(kinds(low, high, previous), axis=1)
+        pairs = np.concatenate(kinds(low, high, previous), axis=1)
         # Half of the rows mix the kinds among the operands. The last kind stays beside its source.
         mixed = np.flatnonzero(random.random(8 * count) < 0.5)
         pairs[:, mixed] = pairs[:, random.permutation(mixed)]

@@ -16,6 +16,7 @@ OBSTACLES = {
     Obstacle.FAILURE: "no tolerance helps",
     Obstacle.AXES: "no tolerance helps on the axes",
     Obstacle.OVERFLOW: "the exact results overflow here",
+    Obstacle.UNDEFINED: "no finite result is defined here",
     Obstacle.UNDERFLOW: "the op's terms underflow here",
 }
 

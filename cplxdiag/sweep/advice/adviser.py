@@ -12,6 +12,8 @@ import numpy as np
 from cplxdiag.formats.floats import Format
 from cplxdiag.ops.setting import Graph
 from cplxdiag.reference.status import accuracy_limit
+from cplxdiag.sweep.advice.errors import ScoredCases
+from cplxdiag.sweep.advice.hard_cases import HardCases
 from cplxdiag.sweep.advice.ranges import BINADE, CORE, Extent, Ranges, margin, with_digits
 from cplxdiag.sweep.advice.results import Advice, Obstacle, Tolerance, Yardstick
 from cplxdiag.sweep.advice.trials import Trials, WorstCase
@@ -21,11 +23,13 @@ from cplxdiag.sweep.statistics.results import Example, example
 
 TOLERANCE_MARGIN = 2
 
-# Narrower ones are for a user's range that begins just short of overflow.
+# A narrower core is taken if exact results overflow, or if it makes errors this many times smaller,
+# as by leaving out sigmoid's pole at πi. The second core still holds ±1, ±i and π/2.
 _CORES = (CORE, Extent(BINADE, BINADE), Extent(BINADE // 2, BINADE // 2))
+_WORTH_A_NARROWER_CORE = 64
 # A range ends where errors reach this many times those of the core.
 _GROWTH = 3
-# Errors that grow steadily, as exp2's do, would then leave a tiny range. So if they grow that much
+# Errors that grow steadily, as exp2's do, would then leave a tiny range. So if they grow by half
 # among everyday magnitudes, 0.001 to 1000, they may reach this many u.
 _EVERYDAY = Extent(10 * BINADE, 10 * BINADE)
 _STEADY_ERROR = 256
@@ -36,71 +40,91 @@ _WORTH_AN_ATOL = 4
 class Adviser:
     def __init__(self, plan: Plan, known: Sequence[Example]) -> None:
         """`known` are the sweep's own worst cases, which the advice must not contradict."""
-        self._setting, self._ranges = plan.setting, Ranges(plan)
-        self._trials = Trials(plan, self._ranges.domain(CORE), known)
+        self._plan, self._setting, self._ranges = plan, plan.setting, Ranges(plan)
+        self._cases = HardCases(plan, self._ranges.domain(CORE), known)
         self._useful_error = accuracy_limit(plan.setting.fmt) / TOLERANCE_MARGIN
 
     def advise(self, formula: Graph) -> Advice:
-        for core in _CORES:
-            trial = self._trials.thorough(self._ranges.domain(core))
-            if not (obstacle := trial.obstacle(formula)):
-                break
-        yardstick = self._yardstick(formula, core)
-        worst = self._trials.searched(self._ranges.domain(core), formula, yardstick)
-        if obstacle:
+        model = next(model for model in self._plan.models if model.formula == formula)
+        trials = Trials(self._plan, model, self._cases)
+        core = self._core(trials)
+        trial, yardstick = trials.thorough(self._ranges.domain(core)), self._yardstick(trials, core)
+        worst = trials.searched(self._ranges.domain(core), yardstick)
+        if obstacle := trial.obstacle():
             return self._advice(core, worst, None, obstacle)
         if worst.error > self._useful_error:
             case = example(self._setting, worst.operands, worst.value)
-            on_axes = trial.fails_only_on_axes(formula, yardstick, self._useful_error)
+            on_axes = trial.fails_only_on_axes(yardstick, self._useful_error)
             advice = self._advice(core, worst, None, Obstacle.AXES if on_axes else Obstacle.FAILURE)
             return advice._replace(counterexample=case)
 
         worst = worst._replace(error=max(worst.error, 1.0))
-        extent, worst = self._widest(formula, yardstick, core, worst)
-        widest_trial = self._trials.thorough(self._ranges.domain(extent))
-        skips_poles = trial.misses_a_pole(formula) or widest_trial.misses_a_pole(formula)
+        extent, worst = self._widest(trials, yardstick, core, worst)
+        widest_trial = trials.thorough(self._ranges.domain(extent))
+        skips_poles = trial.misses_a_pole() or widest_trial.misses_a_pole()
         tolerance = _tolerance(worst.error, yardstick, self._setting.fmt)
         return self._advice(extent, worst, tolerance._replace(skips_poles=skips_poles))
 
-    def _yardstick(self, formula: Graph, core: Extent) -> Yardstick:
+    def _core(self, trials: Trials) -> Extent:
+        def trial(core: Extent) -> ScoredCases:
+            return trials.thorough(self._ranges.domain(core))
+
+        def error(core: Extent) -> float:
+            return max(trial(core).largest_error(self._yardstick(trials, core)), 1)
+
+        usual, narrower, narrowest = _CORES
+        if trial(usual).obstacle():
+            return narrowest if trial(narrower).obstacle() else narrower
+        is_large = error(usual) > _WORTH_A_NARROWER_CORE
+        return (
+            narrower
+            if is_large and error(usual) > _WORTH_A_NARROWER_CORE * error(narrower)
+            else usual
+        )
+
+    def _yardstick(self, trials: Trials, core: Extent) -> Yardstick:
         op, fmt = self._setting.op, self._setting.fmt
         if op.arithmetic:
             return Yardstick.SCALED if op.scale else Yardstick.RELATIVE
         # A formula that loses a small operand against 1 has not quite lost half the digits here.
         near_the_origin = core._replace(down=(fmt.precision // 2 - 2) * BINADE)
         for extent in (core, near_the_origin):
-            trial = self._trials.thorough(self._ranges.domain(extent))
-            relative = trial.errors(formula, Yardstick.RELATIVE).max()
-            absolute = trial.errors(formula, Yardstick.ABSOLUTE).max()
+            trial = trials.thorough(self._ranges.domain(extent))
+            relative = trial.largest_error(Yardstick.RELATIVE)
+            absolute = trial.largest_error(Yardstick.ABSOLUTE)
             if relative > _WORTH_AN_ATOL * max(absolute, 1):
                 return Yardstick.ABSOLUTE
         return Yardstick.RELATIVE
 
-    def _allowed_error(self, formula: Graph, yardstick: Yardstick, usual: float) -> float:
+    def _allowed_error(self, trials: Trials, yardstick: Yardstick, usual: float) -> float:
         allowed = _GROWTH * usual
         if not self._setting.op.arithmetic:
-            errors = self._trials.quick(self._ranges.domain(_EVERYDAY)).errors(formula, yardstick)
-            if errors[np.isfinite(errors)].max(initial=0) > allowed:
+            errors = trials.quick(self._ranges.domain(_EVERYDAY)).errors(yardstick)
+            if errors[np.isfinite(errors)].max(initial=0) > 1.5 * usual:
                 allowed = max(allowed, _STEADY_ERROR)
         return min(allowed, self._useful_error)
 
     def _widest(
-        self, formula: Graph, yardstick: Yardstick, core: Extent, worst: WorstCase
+        self, trials: Trials, yardstick: Yardstick, core: Extent, worst: WorstCase
     ) -> tuple[Extent, WorstCase]:
         """From the core and its worst case, the safe range and its worst case."""
-        allowed = self._allowed_error(formula, yardstick, worst.error)
+        allowed = self._allowed_error(trials, yardstick, worst.error)
 
         def is_safe(domain: Domain) -> bool:
-            return bool(self._trials.quick(domain).errors(formula, yardstick).max() <= allowed)
+            return trials.quick(domain).largest_error(yardstick) <= allowed
 
         extent = self._ranges.grown(core, is_safe)
         gap = max(margin(min(extent)), 1)
         while extent != core:
-            found = self._trials.searched(self._ranges.domain(extent), formula, yardstick)
+            found = trials.searched(self._ranges.domain(extent), yardstick)
             if found.error <= allowed:
                 larger = found if found.error > worst.error else worst
                 return extent, larger._replace(samples=worst.samples + found.samples)
-            extent, gap = self._ranges.without(found.operands, extent, core, gap), 2 * gap
+            # A part that lies near an end need not be the one that matters.
+            options = self._ranges.without(found.operands, extent, core, gap)
+            retried = (trials.of_one(found.operands, self._ranges.domain(o)) for o in options)
+            cured = [trial.largest_error(yardstick) <= allowed for trial in retried]
+            extent, gap = options[cured.index(True) if any(cured) else 0], 2 * gap
         return core, worst
 
     def _advice(
@@ -110,7 +134,7 @@ class Adviser:
         tolerance: Tolerance | None,
         obstacle: Obstacle | None = None,
     ) -> Advice:
-        domain, zero_parts = self._ranges.domain(extent), self._trials.cases.zero_parts
+        domain, zero_parts = self._ranges.domain(extent), self._cases.zero_parts
         spans = {operand.name: operand.span for operand in domain if operand.free_parts}
         return Advice(spans, zero_parts, worst.samples, worst.error, tolerance, obstacle)
 

@@ -4,6 +4,8 @@ They are the same for every seed, so that advice hardly depends on it.
 """
 
 import math
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,43 +14,48 @@ from cplxdiag.sweep.cases import constrained
 from cplxdiag.sweep.domain import Domain
 from cplxdiag.sweep.plan import MAX_SAMPLES, Plan
 from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, sampler, samples_at
+from cplxdiag.sweep.statistics.results import Example
+
+_ROWS = 4096
 
 
 class HardCases:
     """Samples are drawn once and moved into each range, so no range needs a program of its own."""
 
-    def __init__(self, plan: Plan, core: Domain, rows: int) -> None:
-        """`rows` come from each distribution, and from `cancel` again within the narrow `core`."""
-        self._rows = rows
+    def __init__(self, plan: Plan, core: Domain, known: Sequence[Example]) -> None:
+        """Samples come from each distribution, and from `cancel` again within the narrow `core`."""
         self.zero_parts = tuple(
             operand.name
             for operand in plan.domain
             if operand.span.low == 0 and len(operand.free_parts) == 2
         )
-        op, unswept = plan.setting.op, MAX_SAMPLES + np.arange(rows)
+        op, unswept = plan.setting.op, MAX_SAMPLES + np.arange(_ROWS)
         has_all = plan.distributions == DISTRIBUTIONS
         everywhere = plan.sampler if has_all else sampler(op, plan.domain, DISTRIBUTIONS)
         batches = [samples_at(everywhere, name, 0, unswept) for name in DISTRIBUTIONS]
         self._cancelling = np.stack(samples_at(sampler(op, core, ["cancel"]), "cancel", 0, unswept))
         self._samples: Array = np.concatenate([*batches, self._cancelling], axis=1)
+        # In a fixed order, whichever of the sweep's chunks finished first.
+        operands = sorted((case.operands for case in known), key=repr)
+        self._known = np.array(operands, self._samples.dtype).reshape(-1, len(core)).T
+        # Formulas mostly try the same ranges.
+        self.few, self.many = lru_cache(256)(self._few), lru_cache(8)(self._many)
 
-    def few(self, domain: Domain) -> Array:
+    def _few(self, domain: Domain) -> Array:
         """Mostly corners, which are where a range that is too wide shows it."""
-        return self._cases(domain, self._rows // 4, self._samples[:, ::61])
+        return self._cases(domain, _ROWS // 4, self._samples[:, ::61])
 
-    def many(self, domain: Domain) -> Array:
-        return self._cases(domain, 2 * self._rows, self._samples)
-
-    def among(self, cases: Array, domain: Domain) -> Array:
-        """Those of the cases that are in the range."""
-        return cases[:, (self._moved_into(domain, cases) == cases).all(axis=0)]
+    def _many(self, domain: Domain) -> Array:
+        inside = (self.moved_into(domain, self._known) == self._known).all(axis=0)
+        samples = np.concatenate([self._samples, self._known[:, inside]], axis=1)
+        return self._cases(domain, 2 * _ROWS, samples)
 
     def _cases(self, domain: Domain, corners: int, samples: Array) -> Array:
         cancelling = _scaled_to_ends(domain, self._cancelling[:, : corners // 2])
-        moved = self._moved_into(domain, np.concatenate([samples, cancelling], axis=1))
+        moved = self.moved_into(domain, np.concatenate([samples, cancelling], axis=1))
         return np.concatenate([self._corners(domain, corners), moved], axis=1)
 
-    def _moved_into(self, domain: Domain, cases: Array) -> Array:
+    def moved_into(self, domain: Domain, cases: Array) -> Array:
         """A part that is too small goes to the range's end or, every other time, to its axis."""
         moved = np.array(cases, order="C")
         to_axis = np.arange(cases.shape[1]) % 2 == 0
@@ -67,6 +74,8 @@ class HardCases:
         random = np.random.default_rng(rows)
         # However many operands there are, these rows have all parts at the ends.
         only_ends = random.random(rows) < 0.25
+        # In these, every part is within a few floats of its place, so that differences are tiny.
+        tight = random.random(rows) < 0.125
         magnitudes = []
         for operand in domain:
             low, high = operand.span
@@ -74,7 +83,8 @@ class HardCases:
             places[1] = np.where(random.random(rows) < 0.5, places[0], places[1])
             # Up to a binade from that place: often just a few floats, or none.
             closeness = np.where(random.random((2, rows)) < 0.6, 0, random.random((2, rows)) * 1.5)
-            inwards = 1 + random.random((2, rows)) * operand.fmt.u**closeness
+            distance = np.where(tight, 4 * operand.fmt.u, operand.fmt.u**closeness)
+            inwards = 1 + random.random((2, rows)) * distance
             anywhere = 2 ** random.uniform(math.log2(low), math.log2(high), (2, rows))
             central = operand.span.centre * inwards ** random.choice((-1, 1), rows)
             pair = np.choose(places, [low * inwards, high / inwards] * 2 + [anywhere, central])

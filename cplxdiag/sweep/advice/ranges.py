@@ -71,8 +71,10 @@ class Ranges:
         backed_off = Extent(*(k if k >= most else k - margin(k) for k, most in ends))
         return backed_off.within(start, limit)
 
-    def without(self, case: Iterable[complex], extent: Extent, least: Extent, gap: int) -> Extent:
-        """Draw in the end that is nearer to one of the case's parts, to a gap past that part."""
+    def without(
+        self, case: Iterable[complex], extent: Extent, least: Extent, gap: int
+    ) -> list[Extent]:
+        """Each way to draw in one end to a gap past a part of the case. The widest is first."""
         steps = [
             _steps(abs(part), operand.span)
             for z, operand in zip(case, self._wholes, strict=True)
@@ -80,10 +82,11 @@ class Ranges:
             if part and operand.free_parts
         ]
         reached = Extent(math.floor(-min(steps)), math.floor(max(steps))).within(least, extent)
-        nearer_the_bottom = extent.down - reached.down <= extent.up - reached.up
-        if extent.up == least.up or (extent.down > least.down and nearer_the_bottom):
-            return extent._replace(down=max(reached.down - gap, least.down))
-        return extent._replace(up=max(reached.up - gap, least.up))
+        narrower = [
+            extent._replace(down=max(reached.down - gap, least.down)),
+            extent._replace(up=max(reached.up - gap, least.up)),
+        ]
+        return sorted((other for other in narrower if other != extent), key=sum, reverse=True)
 
 
 def margin(steps: int) -> int:

@@ -26,6 +26,8 @@ class Obstacle(Enum):
     AXES = "axes"
     # Exact results, or the op's scale, are infinite or within a binade of overflow.
     OVERFLOW = "overflow"
+    # Every case is at a pole, or has no specified result.
+    UNDEFINED = "undefined"
     # The op's scale is so small that a tolerance made from it would underflow.
     UNDERFLOW = "underflow"
 

@@ -1,13 +1,12 @@
-"""How each formula fares within one range of magnitudes."""
+"""How one formula fares within one range of magnitudes."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
+from cplxdiag.backends.models import Model
 from cplxdiag.formats.arrays import Array
-from cplxdiag.ops.setting import Graph
 from cplxdiag.sweep.advice.errors import ScoredCases
 from cplxdiag.sweep.advice.hard_cases import HardCases
 from cplxdiag.sweep.advice.results import Yardstick
@@ -15,9 +14,7 @@ from cplxdiag.sweep.cases import free_rows
 from cplxdiag.sweep.domain import Domain
 from cplxdiag.sweep.plan import Plan
 from cplxdiag.sweep.search.climbing import climb
-from cplxdiag.sweep.statistics.results import Example
 
-_ROWS = 4096  # of each distribution
 _SEARCH_BATCH = 1024
 _SEARCH_BUDGET = 21 * _SEARCH_BATCH  # the start, and four steps in each of five rounds
 
@@ -32,34 +29,28 @@ class WorstCase(NamedTuple):
 
 
 class Trials:
-    """Formulas mostly try the same ranges, so recent cases are kept with their scores."""
+    def __init__(self, plan: Plan, model: Model, cases: HardCases) -> None:
+        self._scored, self._cases = partial(ScoredCases, plan, model), cases
+        self.thorough = lru_cache(4)(lambda domain: self._scored(cases.many(domain)))
 
-    def __init__(self, plan: Plan, core: Domain, known: Sequence[Example]) -> None:
-        self._plan = plan
-        self.cases = HardCases(plan, core, _ROWS)
-        operands = np.array([case.operands for case in known], plan.setting.fmt.carrier.dtype)
-        self._known = operands.reshape(-1, len(plan.domain)).T
-        self.quick = lru_cache(64)(self._quick)
-        self.thorough = lru_cache(4)(self._thorough)
+    def quick(self, domain: Domain) -> ScoredCases:
+        return self._scored(self._cases.few(domain))
 
-    def _quick(self, domain: Domain) -> ScoredCases:
-        return ScoredCases(self._plan, self.cases.few(domain))
+    def of_one(self, case: Array, domain: Domain) -> ScoredCases:
+        """The case, with its parts moved into the range."""
+        return self._scored(self._cases.moved_into(domain, case[:, None]))
 
-    def _thorough(self, domain: Domain) -> ScoredCases:
-        batches = self.cases.many(domain), self.cases.among(self._known, domain)
-        return ScoredCases(self._plan, np.concatenate(batches, axis=1))
-
-    def searched(self, domain: Domain, formula: Graph, yardstick: Yardstick) -> WorstCase:
+    def searched(self, domain: Domain, yardstick: Yardstick) -> WorstCase:
         """A thorough trial, and a directed search from its worst cases."""
 
         def evaluate(cases: Array) -> tuple[Array, Array]:
-            scored = ScoredCases(self._plan, cases)
-            return scored.errors(formula, yardstick), scored.values(formula)
+            scored = self._scored(cases)
+            return scored.errors(yardstick), scored.values
 
         trial = self.thorough(domain)
-        errors = trial.errors(formula, yardstick)
+        errors = trial.errors(yardstick)
         row = errors.argmax()
-        worst = WorstCase(errors[row], trial.cases[:, row], trial.values(formula)[row], len(errors))
+        worst = WorstCase(errors[row], trial.cases[:, row], trial.values[row], len(errors))
         if np.isinf(worst.error):
             return worst
         starts = trial.cases.take(np.argpartition(-errors, _SEARCH_BATCH)[:_SEARCH_BATCH], axis=1)
