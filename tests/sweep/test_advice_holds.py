@@ -128,11 +128,29 @@ def test_a_pole_is_checked_where_the_formula_is_right_there(library, backend):
     assert not passes(library, advice, actual=expected + 1e-3, expected=expected)
 
 
+def test_advice_is_the_same_whatever_the_seed_or_the_order_of_the_chunks():
+    options = {"dtype": "complex64", "backends": "vsx", "samples": 99}
+    first, second, third = (
+        cplxdiag.run_sweep("mul", seed=seed, jobs=jobs, **options).advice["vsx"]
+        for seed, jobs in ((0, 1), (0, 4), (1, 1))
+    )
+    assert first == second
+    assert first.ranges == third.ranges
+    assert first.tolerance.rtol == pytest.approx(third.tolerance.rtol, rel=0.1)
+
+
+def test_a_range_stops_short_of_a_pole_that_spoils_the_formula():
+    advice = advised("--op sigmoid --dtype complex64 -b torch-scalar")
+    assert 2 <= advice["range"]["z"]["high"] < numpy.pi
+    assert advice["rtol"] < 100 * 2.0**-24
+
+
 @pytest.mark.parametrize(
     ("options", "obstacle", "words"),
     [
         ("--op mul -b accurate --range 1e25:1e30", "overflow", "the exact results overflow here"),
         ("--op add -b torch-avx2 --range 1e-44:1e-40", "underflow", "terms underflow here"),
+        ("--op 'x/(y-y)' -b gcc", "undefined", "no finite result is defined"),
         ("--op atan -b zarch", "axes", "--range that starts above 0"),
     ],
 )

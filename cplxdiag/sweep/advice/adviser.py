@@ -32,7 +32,7 @@ _GROWTH = 3
 # Errors that grow steadily, as exp2's do, would then leave a tiny range. So if they grow by half
 # among everyday magnitudes, 0.001 to 1000, they may reach this many u.
 _EVERYDAY = Extent(10 * BINADE, 10 * BINADE)
-_STEADY_ERROR = 256
+_STEADY_ERROR = 160
 # By how much an atol must lower the largest error to be advised.
 _WORTH_AN_ATOL = 4
 
@@ -96,22 +96,26 @@ class Adviser:
                 return Yardstick.ABSOLUTE
         return Yardstick.RELATIVE
 
-    def _allowed_error(self, trials: Trials, yardstick: Yardstick, usual: float) -> float:
-        allowed = _GROWTH * usual
-        if not self._setting.op.arithmetic:
-            errors = trials.quick(self._ranges.domain(_EVERYDAY)).errors(yardstick)
-            if errors[np.isfinite(errors)].max(initial=0) > 1.5 * usual:
-                allowed = max(allowed, _STEADY_ERROR)
-        return min(allowed, self._useful_error)
+    def _grows_steadily(self, trials: Trials, yardstick: Yardstick, core: Extent) -> bool:
+        if self._setting.op.arithmetic:
+            return False
+        near, far = (
+            trials.quick(self._ranges.domain(e)).errors(yardstick) for e in (core, _EVERYDAY)
+        )
+        return bool(far[np.isfinite(far)].max(initial=0) > 1.5 * max(near.max(), 1))
 
     def _widest(
         self, trials: Trials, yardstick: Yardstick, core: Extent, worst: WorstCase
     ) -> tuple[Extent, WorstCase]:
         """From the core and its worst case, the safe range and its worst case."""
-        allowed = self._allowed_error(trials, yardstick, worst.error)
+        goal = allowed = _GROWTH * worst.error
+        if self._grows_steadily(trials, yardstick, core) and goal < 2 * _STEADY_ERROR:
+            # At the end of such a range, a search finds up to twice what a quick trial does.
+            goal, allowed = _STEADY_ERROR, 2 * _STEADY_ERROR
+        allowed = min(allowed, self._useful_error)
 
         def is_safe(domain: Domain) -> bool:
-            return trials.quick(domain).largest_error(yardstick) <= allowed
+            return trials.quick(domain).largest_error(yardstick) <= min(goal, allowed)
 
         extent = self._ranges.grown(core, is_safe)
         gap = max(margin(min(extent)), 1)
