@@ -50,7 +50,7 @@ def test_a_range_admits_no_result_or_scale_that_overflows():
 
 
 def test_an_exact_pole_is_no_overflow():
-    assert advised("--op atanh")["range"]["z"]["high"] > 1e30
+    assert advised("--op atanh -b zarch")["range"]["z"]["high"] > 1e30
 
 
 def test_a_flush_cannot_outweigh_a_scaled_tolerance():

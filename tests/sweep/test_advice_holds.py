@@ -63,7 +63,7 @@ def test_the_assertion_passes_everywhere_in_the_range_for_any_seed(op, dtype, ba
 
 @cache
 def advised(command):
-    (advice,) = cli(f"sweep {command} -n 100 --jobs 1 --engine numpy --json").json["advice"]
+    (advice,) = cli(f"sweep {command} -n 100 --jobs 1 --json").json["advice"]
     return advice
 
 
@@ -158,6 +158,6 @@ def test_a_range_with_no_advice_is_told_why(options, obstacle, words):
     advice = advised(f"{options} --dtype complex64")
     assert (advice["obstacle"], advice["range"]) == (obstacle, None)
     assert (advice["counterexample"] is not None) == (obstacle == "axes")
-    text = cli(f"sweep {options} --dtype complex64 -n 100 --jobs 1 --engine numpy").out
+    text = cli(f"sweep {options} --dtype complex64 -n 100 --jobs 1").out
     assert words in text
     assert ("no tolerance helps" in text) == (obstacle == "axes")

@@ -75,12 +75,9 @@ class Adviser:
         usual, narrower, narrowest = _CORES
         if trial(usual).obstacle():
             return narrowest if trial(narrower).obstacle() else narrower
-        is_large = error(usual) > _WORTH_A_NARROWER_CORE
-        return (
-            narrower
-            if is_large and error(usual) > _WORTH_A_NARROWER_CORE * error(narrower)
-            else usual
-        )
+        # No error counts as less than 1, so a small one here saves the second trial.
+        to_beat = error(usual) / _WORTH_A_NARROWER_CORE
+        return narrower if to_beat > 1 and error(narrower) < to_beat else usual
 
     def _yardstick(self, trials: Trials, core: Extent) -> Yardstick:
         op, fmt = self._setting.op, self._setting.fmt

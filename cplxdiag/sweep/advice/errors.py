@@ -88,9 +88,6 @@ class ScoredCases:
         """Where losing a subnormal would count as more than one rounding error."""
         if self._scale is None:
             return np.zeros(len(self._size), bool)
-        lost = (
-            self._fmt.smallest_normal
-            if uses(self._formula, Primitive.FLUSH)
-            else self._fmt.smallest
-        )
+        flushes = uses(self._formula, Primitive.FLUSH)
+        lost = self._fmt.smallest_normal if flushes else self._fmt.smallest
         return np.asarray((self._scale > 0) & (self._scale < lost / self._fmt.u))
