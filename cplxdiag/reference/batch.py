@@ -16,6 +16,7 @@ from cplxdiag.graph.sinks import collect, only, store
 from cplxdiag.graph.values import Bool, Complex, Real, Value, operand
 from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.fast.measure import Measure, SymbolicScore, fast_reference
+from cplxdiag.reference.fast.reference import Reference
 from cplxdiag.reference.oracle.exact import reference_of
 from cplxdiag.reference.oracle.reference import exact_result
 from cplxdiag.reference.oracle.scoring import score
@@ -185,9 +186,14 @@ def _run(
     return build(sinks, choose_engine(engine, rows))(rows, inputs)
 
 
+@lru_cache(maxsize=16)
+def _reference(setting: Setting) -> Reference:
+    return fast_reference(setting.op.name, setting.operands, setting.fmt)
+
+
 @lru_cache
 def _reference_sinks(setting: Setting) -> tuple[Node, ...]:
-    reference = fast_reference(setting.op.name, setting.operands, setting.fmt)
+    reference = _reference(setting)
     undecided = truth(False) if reference.undecided is None else reference.undecided
     return store("value", reference.value), only(undecided, collect("undecided", row_index()))
 
@@ -196,7 +202,7 @@ def _reference_sinks(setting: Setting) -> tuple[Node, ...]:
 def _score_sinks(
     setting: Setting, graphs: tuple[Graph, ...], fields: tuple[str, ...]
 ) -> tuple[Node, ...]:
-    measure = Measure(fast_reference(setting.op.name, setting.operands, setting.fmt), setting.fmt)
+    measure = Measure(_reference(setting), setting.fmt)
     judged = [field for field in fields if field != "value"]
 
     def view(verdict: SymbolicScore) -> tuple[Value, ...]:
