@@ -108,11 +108,17 @@ def test_c_complex_and_a_real_result():
         "#include <complex.h>\n"
         "float complex divide(float complex x, float complex y) { return x / y; }\n"
         "float modulus(float complex z) { return cabsf(conjf(z)); }\n"
+        "float complex power(float complex x, float complex y) { return cpowf(x, y); }\n"
         "float complex root(float complex z) { return csqrtf(z); }\n",
     )
     options = {"target": "x86-64", "cflags": "-rtlib=compiler-rt"}
     assert matches("k.c:divide", "div", "complex64", "clang", **options)
     assert matches("k.c:root", "sqrt", "complex64", "torch-scalar", target="s390x")
+    operands = sampled_operands(setting_of("pow", "complex64"), 100)
+    read, wanted = (
+        cplxdiag.emulate("pow", *operands, backend=b) for b in ("k.c:power", "torch-scalar")
+    )
+    assert same_bits(read, wanted).all()
     own = "3+4j --op abs --dtype complex64 --formula k.c:modulus --live k.c:modulus --target s390x"
     assert value(f"compare {own}", "modulus") == value(f"compare {own}", "live") == 5
 
@@ -232,7 +238,11 @@ def test_the_cache_is_used_and_never_stale(monkeypatch):
 
 def test_live_source_runs_what_cannot_be_read():
     loop = "while (y.re > 1) { y.re /= 2; y.im /= 2; x.re /= 2; x.im /= 2; }\n  T denom"
-    written("k.cpp", TEXTBOOK.replace("const Pair<T>& y", "Pair<T> y").replace("T denom", loop))
+    written(
+        "k.cpp",
+        TEXTBOOK.replace("const Pair<T>& y", "Pair<T> y").replace("T denom", loop)
+        + "int elsewhere(); int other() { return elsewhere(); }",
+    )
     assert value("div 1e300 1e300 --live k.cpp:divide --cflags=-O1", "live") == 1
 
 

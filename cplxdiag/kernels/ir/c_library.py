@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cplxdiag.formats.floats import BINARY64
-from cplxdiag.formulas import division, product, smith
+from cplxdiag.formulas import division, elementary, product, smith
 from cplxdiag.formulas.special_values import annex_g_product, annex_g_quotient
 from cplxdiag.graph.functions import (
     atan2,
@@ -167,6 +167,7 @@ def _contracted(x: Complex, y: Complex) -> Complex:
 
 
 def _runtime_multiply(op: Operation, x: Complex, y: Complex) -> Complex:
+    """Clang calls it only where its own product is all NaN, so no rounding of it shows."""
     return annex_g_product(x, y, product.plain)
 
 
@@ -183,6 +184,7 @@ _COMPLEX_FUNCTIONS: dict[str, _ComplexFunction] = {
     "creal": lambda z: z.re,
     "cimag": lambda z: z.im,
     "conj": Complex.conj,
+    "cpow": partial(elementary.power, product.plain),
     "cproj": _project,
 }
 RUNTIME_FUNCTIONS = {

@@ -3,7 +3,18 @@
 import re
 
 from cplxdiag.graph.functions import step, where
-from cplxdiag.kernels.ir.bits import Bits, Choice, Float, Joined, Pointer, join, pieces_of, select
+from cplxdiag.kernels.ir.bits import (
+    Bits,
+    Choice,
+    Float,
+    Joined,
+    Pointer,
+    Undefined,
+    Word,
+    join,
+    pieces_of,
+    select,
+)
 from cplxdiag.kernels.ir.layout import Layout, Sort, Type
 from cplxdiag.kernels.ir.memory import start_of
 from cplxdiag.kernels.ir.module import Module
@@ -34,11 +45,20 @@ class Variables:
         elif name and isinstance(value, Pointer) and value == start_of(value.base):
             self._names[value.base] = name
 
-    def name_content(self, address: Bits, state: State) -> None:
+    def name_content(self, address: Bits, state: State, place: str) -> None:
+        """After a store, at this source line."""
         base = address.base if isinstance(address, Pointer) else ""
         if base in self._names and base in self.types and base in state.memory:
             name, type = self._names[base], self.types[base]
-            state.memory[base] = _named(state.memory[base], name, type, self._module.layout)
+            content = state.memory[base]
+            if type.sort is Sort.FLOAT and _is_made_of_integers(content):
+                content = Float(content.width, as_real(content), place)
+            state.memory[base] = _named(content, name, type, self._module.layout)
+
+
+def _is_made_of_integers(content: Bits) -> bool:
+    is_whole = not any(isinstance(piece, Undefined) for _, piece in pieces_of(content))
+    return is_whole and isinstance(content, Word | Joined)
 
 
 def _named(content: Bits, name: str, type: Type, layout: Layout) -> Bits:

@@ -17,7 +17,7 @@ from cplxdiag.kernels.ir.paths import State
 from cplxdiag.kernels.ir.syntax import Instruction, Operand
 from cplxdiag.kernels.targets import Target
 
-MOST_INSTRUCTIONS = 200_000
+MOST_INSTRUCTIONS = 100_000
 _DEEPEST_CALL = 64
 _ENDS_BLOCK = ("br", "switch", "ret", "invoke", "unreachable")
 
@@ -121,7 +121,7 @@ class _Frame:
         if opcode == "store":
             value, address = op.values
             op.memory.store(address, value, instruction.alignment)
-            self._reader.variables.name_content(address, state)
+            self._reader.variables.name_content(address, state, self._place)
         elif opcode == "alloca":
             type = op.layout.array(op.number(0), op.type) if op.values else op.type
             state.registers[instruction.result] = self._add_local(
@@ -163,7 +163,7 @@ class _Frame:
             self._reader.declared_calls.add(op.name)
             state.registers[instruction.result] = handler(op)
             for value in op.values:
-                self._reader.variables.name_content(value, state)
+                self._reader.variables.name_content(value, state, self._place)
         return True
 
     def _enter(self, function: Function, instruction: Instruction, state: State) -> bool:

@@ -1,6 +1,7 @@
 """--live FILE:NAME, for source code and for a built library: the function runs on this machine."""
 
 import ctypes
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,6 +21,11 @@ from cplxdiag.ops.setting import Setting
 _FLAGS = ["-O2", "-DNDEBUG", "-w", "-shared", "-fPIC"]
 # Calls must reach the file's own functions, even where the C library has one of that name.
 _OWN_SYMBOLS = ["-fvisibility=hidden"]
+# The file's other functions may need libraries that the kernel does not.
+_UNUSED_DROPPED = [
+    "-ffunction-sections",
+    "-Wl,-dead_strip" if sys.platform == "darwin" else "-Wl,--gc-sections",
+]
 _REAL_VALUED = ("abs", "abs2", "angle")
 # An unlikely value, exact in binary32, that marks a result array which was left alone.
 _UNWRITTEN = complex(float.fromhex("0x1.5a3c96p-101"), float.fromhex("-0x1.c3a56ap+99"))
@@ -55,14 +61,24 @@ def _from_source(
 
         def command(wrapper: Wrapper, path: Path) -> list[str]:
             # The user's flags follow the source, where a linker wants its libraries.
-            flags = [*_FLAGS, *_OWN_SYMBOLS, *wrapper.flags, str(path), "-x", "none", *cflags]
-            return [*compiler, *flags, "-include", str(kernel.path), "-o", str(built)]
+            flags = [*_FLAGS, *_OWN_SYMBOLS, *_UNUSED_DROPPED, *wrapper.flags, str(path)]
+            return [
+                *compiler,
+                *flags,
+                "-x",
+                "none",
+                *cflags,
+                "-include",
+                str(kernel.path),
+                "-o",
+                str(built),
+            ]
 
         try:
             compile_first(kernel, wrappers(kernel, fmt, count, to_run=True), Path(name), command)
         except WrongSignature:
             raise wrong_signature(kernel, fmt, setting) from None
-        # As a PyDLL's would, the call keeps the GIL: the code need not be safe for threads.
+        # The call keeps the GIL: the code need not be safe for threads.
         signature = ctypes.PYFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
         loop = signature((LOOP, _opened(built, kernel)))
 
