@@ -124,8 +124,8 @@ backend_options = together(
         "--live",
         multiple=True,
         metavar="LIBRARY",
-        help="Add a real library: numpy, torch, torch:cuda, torch:mps, "
-        "or FILE:NAME (.py, .cpp, .so), which is run. May be repeated.",
+        help="Add a real library: numpy, torch, torch:cuda, jax.numpy or another array module, "
+        "cmath, FILE.py, or FILE:NAME (.py, .cpp, .so). Files are run. May be repeated.",
     ),
 )
 

@@ -42,17 +42,22 @@ def blaming(function: Callable[..., Any] | str) -> Iterator[None]:
         raise InputError(printable(f"{place}: {reason}")) from None
 
 
+def run_file(path: str) -> tuple[dict[str, Any], str]:
+    """The names that it defines, and the folder that it imports from."""
+    if not Path(path).is_file():
+        raise InputError(f"there is no file {quoted(path)}")
+    folder = str(Path(path).resolve().parent)
+    with _RUNNING_FILE, blaming(path), importing_from(folder):
+        return runpy.run_path(path), folder
+
+
 def load_function(spec: str) -> Callable[..., Any]:
     path, _, name = spec.rpartition(":")
     if not (path and name.isidentifier()):
         raise InputError(
             f"{quoted(spec)} must name a file and a function in it, as in mine.py:divide"
         )
-    if not Path(path).is_file():
-        raise InputError(f"there is no file {quoted(path)}")
-    folder = str(Path(path).resolve().parent)
-    with _RUNNING_FILE, blaming(path), importing_from(folder):
-        namespace = runpy.run_path(path)
+    namespace, folder = run_file(path)
     function = namespace.get(name)
     if not callable(function):
         own = [
