@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import functions, interfaces, sweeps
+from benchmarks import emitted, functions, interfaces, sweeps
 
 GROUPS = {
     "main": ("The four-backend div sweep on `unit`, for each sample", sweeps.main_job),
@@ -11,6 +11,7 @@ GROUPS = {
     "expressions": ("An expression with one backend, for each sample", sweeps.expressions),
     "functions": ("Functions, for each sample in complex128 / complex64", functions.per_sample),
     "function-sweeps": ("Each function's default sweep, whole process", functions.default_sweeps),
+    "emitted": ("The emitted C++ of `accurate`, for each call", emitted.against_glibc),
     "search": ("Search, for each evaluation", sweeps.search),
     "python": ("Python calls on divisions", interfaces.python_calls),
     "cases": ("Single cases, whole process", interfaces.single_cases),
