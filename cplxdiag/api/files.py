@@ -3,7 +3,7 @@
 from os import PathLike, fspath
 from typing import Unpack
 
-from cplxdiag.api.fusions import array_rows, unfused
+from cplxdiag.api.fusions import array_rows
 from cplxdiag.api.options import Options, models_from, named_format, setting_from
 from cplxdiag.diagnose.saved_results import check_saved_in_full
 from cplxdiag.formats.environment import default_environment
@@ -22,8 +22,9 @@ def read_table(
     fmt = named_format(options.get("dtype"))
     rows = read_rows(fspath(path), known.operands, known.defaults, fmt, scalar)
     setting = setting_from(op, options, rows.fmt)
-    options = unfused(options) if fusions else options
-    models = models_from(setting, options, ["all"], setting.has_complex_alpha(rows.operands))
+    models = models_from(
+        setting, options, ["all"], setting.has_complex_alpha(rows.operands), fusions
+    )
     check_saved_in_full(setting, rows, dtype_given=fmt is not None)
     table = Table(setting, models, rows.operands, rows.observed, rows.lines, rows.remarks)
     if not fusions:

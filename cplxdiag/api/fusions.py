@@ -16,7 +16,6 @@ from cplxdiag.diagnose.results import emulated, results_of
 from cplxdiag.errors import InputError
 from cplxdiag.formats.arrays import Array
 from cplxdiag.inputs.printed import PrintedValue, printed_in_full
-from cplxdiag.kernels.source.files import language_of
 from cplxdiag.ops.setting import Setting
 
 Rows = tuple[list[Model], list[FusionSearch]]
@@ -26,7 +25,7 @@ def case_rows(
     setting: Setting, options: Options, case: Sequence[complex], seen: PrintedValue | None
 ) -> Rows:
     """The chosen backends, with a variant for each other result."""
-    models = models_from(setting, unfused(options), ["all"], setting.has_complex_alpha(case))
+    models = models_from(setting, options, ["all"], setting.has_complex_alpha(case), unfused=True)
     live = [model for model in models if model.backend.live]
     wanted = [*filter(None, [seen]), *map(printed_in_full, results_of(setting, live, case))]
 
@@ -51,15 +50,6 @@ def array_rows(
     searches = [fitted(setting, model, operands, results) for results in targets for model in bases]
     searches = searches or [best_and_worst(setting, model, operands) for model in bases]
     return _with_variants(models, searches), searches
-
-
-def unfused(options: Options) -> Options:
-    """Source code is read with nothing fused, so that Clang's own choice is one variant of many."""
-    given = options.get("formulas") or ()
-    formulas = [given] if isinstance(given, str) or callable(given) else given
-    if not any(map(language_of, formulas)):
-        return options
-    return options | {"cflags": f"-ffp-contract=off {options.get('cflags') or ''}".strip()}
 
 
 def _to_fuse(models: Sequence[Model], options: Options) -> list[Model]:

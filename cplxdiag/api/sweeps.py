@@ -5,7 +5,7 @@ from dataclasses import replace
 from operator import index
 from typing import Any, Unpack
 
-from cplxdiag.api.fusions import array_rows, unfused
+from cplxdiag.api.fusions import array_rows
 from cplxdiag.api.options import (
     Options,
     backend_choices,
@@ -70,8 +70,7 @@ def run_sweep(
     domain = _domain(setting, ranges or {}, fix or {}, real_alpha)
     if fusions and only_fails:
         raise InputError("--only-fails compares the backends as they are, so drop --fusions.")
-    options = unfused(options) if fusions else options
-    models = _models(setting, options, domain[-1], only_fails)
+    models = _models(setting, options, domain[-1], only_fails, fusions)
     effort = default_effort(setting, models)
     workers = None if jobs is None else whole_number(jobs, "--jobs", MAX_JOBS)
     searches, draws_maps = bool(search or only_fails), bool(maps or axes)
@@ -145,10 +144,10 @@ def _domain(
 
 
 def _models(
-    setting: Setting, options: Options, last: OperandDomain, only_fails: str | None
+    setting: Setting, options: Options, last: OperandDomain, only_fails: str | None, unfused: bool
 ) -> list[Model]:
     is_real = last.real if last.fixed is None else last.fixed.imag == 0
-    models = models_from(setting, options, (), complex_alpha=not is_real)
+    models = models_from(setting, options, (), complex_alpha=not is_real, unfused=unfused)
     if only_fails and only_fails not in [model.name for model in models]:
         models.insert(
             0, trace(backend_named(only_fails, [model.backend for model in models]), setting)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar, NoReturn, Self
 
-from cplxdiag.formats.floats import Format
+from cplxdiag.formats.floats import BINARY64, Format
 from cplxdiag.graph.exact import wrapped
 from cplxdiag.graph.literals import Input
 from cplxdiag.graph.nodes import Kind, Node, Type
@@ -54,7 +54,11 @@ class Value:
 
 def constant(number: float, type: Type) -> Node:
     if isinstance(type, Format):
-        return Node(Primitive.CONSTANT, type, literal=type.round(float(number)))
+        return Node(
+            Primitive.CONSTANT,
+            type,
+            literal=float(number) if type is BINARY64 else type.round(float(number)),
+        )
     whole = bool(number) if type is Kind.BOOL else wrapped(int(number), type.bits)
     return Node(Primitive.CONSTANT, type, literal=whole)
 

@@ -6,7 +6,8 @@ from textwrap import wrap
 from cplxdiag.backends.models import Model
 from cplxdiag.diagnose.case import Case
 from cplxdiag.diagnose.description import Description
-from cplxdiag.emit.function import Function, Inexpressible, Language, function_in
+from cplxdiag.emit.function import Function, Inexpressible, function_in
+from cplxdiag.emit.language import Language
 from cplxdiag.emit.languages import language_named
 from cplxdiag.emit.languages.shared import word
 from cplxdiag.emit.programs import PROGRAMS, Call
@@ -65,6 +66,8 @@ def _function(language: Language, setting: Setting, model: Model) -> Function:
             f"{language.title}: {reason}."
         ) from None
     summary = f"{title(setting)}, as {model.name}: {about(model.backend, setting.op.name)}."
+    promise = model.backend.promises.get(setting.op.name)
+    summary = f"{title(setting)}. {promise}" if promise else summary
     return function._replace(text=_comment(language, printable(summary)) + function.text)
 
 

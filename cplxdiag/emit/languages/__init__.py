@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cplxdiag.emit.function import Language
+    from cplxdiag.emit.language import Language
 
 LANGUAGES = ("c", "cpp", "cuda", "metal", "julia")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cplxdiag.emit.function import Language, Syntax
+from cplxdiag.emit.language import Language, Syntax
 from cplxdiag.emit.languages.c_family import OPENING, Dialect, suffixed
 from cplxdiag.emit.text import Precedence, Text, applied
 from cplxdiag.formats.floats import BINARY32, BINARY64, Format

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cplxdiag.emit.function import Language
+from cplxdiag.emit.language import Language
 from cplxdiag.emit.languages import c
 from cplxdiag.emit.languages.c_family import OPENING, Dialect
 from cplxdiag.emit.text import Text, applied

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from cplxdiag.emit.function import Language, Syntax
+from cplxdiag.emit.language import Language, Syntax
 from cplxdiag.emit.languages.shared import avoiding, finite_literal, table_name
 from cplxdiag.emit.printer import Notation
 from cplxdiag.emit.text import COMMON, SOURCE, Precedence, Text, applied, bitwise, function

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cplxdiag.emit.function import Language
+from cplxdiag.emit.language import Language
 from cplxdiag.emit.languages.c_family import Dialect, without_complex_calls
 from cplxdiag.emit.text import Text, applied
 from cplxdiag.formats.floats import BINARY16, BINARY32, BINARY64, Format
