@@ -5,6 +5,7 @@ from functools import partial
 from cplxdiag.backends.backend import EXPRESSIONS, Backend, Evidence
 from cplxdiag.backends.operators import Operators, unmixed
 from cplxdiag.formulas import division, product
+from cplxdiag.formulas.functions import libcxx, thrust
 from cplxdiag.formulas.special_values import annex_g_product
 from cplxdiag.graph.rewrites import Formula
 
@@ -26,8 +27,8 @@ BACKENDS = (
     _host_build(
         "thrust",
         "thrust::complex, built for the host",
-        "thrust/detail/complex/arithmetic.h",
-        _SCALED,
+        "thrust/detail/complex/",
+        _SCALED | thrust.FUNCTIONS,
         system="CCCL",
         versions=("3.0.1",),
         operators=Operators(unmixed(_SCALED)),
@@ -36,7 +37,7 @@ BACKENDS = (
         "libcudacxx",
         "cuda::std::complex, built for the host",
         "cuda/std/complex",
-        _ANNEX_G,
+        _ANNEX_G | libcxx.functions(_ANNEX_G["mul"], _ANNEX_G["div"]),
         system="CCCL",
         versions=("3.0.1",),
         operators=Operators(unmixed(_ANNEX_G)),
