@@ -50,6 +50,8 @@ def version(backend):
 
 
 def record(backend, recording, build_directory):
+    if recording.op not in CALLS:
+        raise NotImplementedError(f"C++ has no {recording.op}")
     program = build_directory / f"{backend}-{recording.dtype}"
     if not program.exists():
         build(LIBRARIES[backend], PART_TYPES[recording.dtype], program)
@@ -63,7 +65,9 @@ def build(library, part, program):
         header=library.header,
         namespace=library.namespace,
         part=part,
-        dispatch="\n".join(f'if (!strcmp(op, "{op}")) return {call};' for op, call in CALLS.items()),
+        dispatch="\n".join(
+            f'if (!strcmp(op, "{op}")) return {call};' for op, call in CALLS.items()
+        ),
     )
     compiled = program.with_suffix(".o")
     subprocess.check_call([*library.compiler, *FLAGS, "-c", source, "-o", compiled])

@@ -28,6 +28,8 @@ SOURCES = {
     "cpython": Source("cpython", [CPYTHON_BACKEND]),
     "gcc": Source("c_operators", ["gcc", "gcc-fortran", "gcc-limited"]),
     "clang": Source("c_operators", ["clang"]),
+    "libcxx": Source("cpp_libraries", ["libcxx"]),
+    "cccl": Source("cpp_libraries", ["thrust", "libcudacxx"]),
     "go": Source("go", ["go"]),
     "julia": Source("julia", ["julia"]),
     "rust": Source("rust", ["rust"]),
