@@ -37,25 +37,19 @@ def against_glibc():
 
 
 def _run(dtype, real, suffix):
-    descriptions = (cplxdiag.describe_backend("accurate", op, dtype=dtype) for op in GLIBC)
-    emitted = [backend_functions(description, "cpp") for description in descriptions]
-    declarations, comparisons = [f"using real = {real};"], []
+    """The emitted functions are in their caller's file, as they are when pasted."""
+    functions, calls = [], []
     for op, name in GLIBC.items():
+        description = cplxdiag.describe_backend("accurate", op, dtype=dtype)
+        functions.append(backend_functions(description, "cpp"))
         operands = "xy" if op == "pow" else "x"
-        types = ", ".join("std::complex<real>" for _ in operands)
-        declarations.append(f"std::complex<real> {op}_accurate({types});")
         ours = f"{op}_accurate({', '.join(operands)})"
         theirs = f"__builtin_{name}{suffix}({', '.join(f'{z}.__rep()' for z in operands)})"
-        calls = (f"[](auto x, auto y) {{ return {call}; }}" for call in (ours, theirs))
-        comparisons.append(f'compare("{op}", {", ".join(calls)}, z);')
+        lambdas = (f"[](auto x, auto y) {{ return {call}; }}" for call in (ours, theirs))
+        calls.append(f'compare("{op}", {", ".join(lambdas)}, z);')
+    header = [f"using real = {real};", *functions, f"#define COMPARISONS {' '.join(calls)}\n"]
     with tempfile.TemporaryDirectory() as folder:
-        header = [*declarations, f"#define BOTH_FUNCTIONS {' '.join(comparisons)}\n"]
         Path(folder, "functions.h").write_text("\n".join(header))
-        sources = [Path(folder, f"{op}.cpp") for op in GLIBC]
-        for source, text in zip(sources, emitted, strict=True):
-            source.write_text(text)
         program = Path(folder, "loop")
-        subprocess.run(
-            ["g++", *FLAGS.split(), "-I", folder, LOOP, *sources, "-o", program], check=True
-        )
+        subprocess.run(["g++", *FLAGS.split(), "-I", folder, LOOP, "-o", program], check=True)
         return subprocess.check_output([program], text=True)

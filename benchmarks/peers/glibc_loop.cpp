@@ -1,4 +1,4 @@
-// Times emitted functions beside glibc's. "functions.h" defines real, and BOTH_FUNCTIONS.
+// Times emitted functions beside glibc's. "functions.h" has them, and defines real and COMPARISONS.
 #include <algorithm>
 #include <complex>
 #include <cstdio>
@@ -10,7 +10,7 @@
 
 using Operands = std::vector<std::complex<real>>;
 
-// The CPU seconds of one call. The function is out of line, as the library's is.
+// The CPU seconds of one call.
 template <typename Function>
 static double seconds(Function function, const Operands &z, Operands &results)
 {
@@ -44,6 +44,6 @@ int main()
         std::uniform_real_distribution<real> part(-size, size);
         Operands z(50000);
         std::generate(z.begin(), z.end(), [&] { return std::complex{part(random), part(random)}; });
-        BOTH_FUNCTIONS
+        COMPARISONS
     }
 }

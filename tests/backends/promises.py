@@ -157,7 +157,10 @@ def strained_operands(setting, rows, seed=0):
         return _as_complex(parts, fmt)
 
     with np.errstate(all="ignore"):
-        return [operand() for _ in setting.op.operands]
+        operands = [operand() for _ in setting.op.operands]
+    if setting.op.name == "pow":
+        operands[1][::4] = random.integers(-40, 41, rows)[::4]
+    return operands
 
 
 def special_operands(fmt):
