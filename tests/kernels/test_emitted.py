@@ -22,7 +22,7 @@ pytestmark = needs_toolchain
 UNFUSED = "-ffp-contract=off"
 
 
-@pytest.mark.parametrize("dtype", ["complex32", "complex64", "complex128"])
+@pytest.mark.parametrize("dtype", ["complex64", *["complex32", "complex128"] * LONG])
 def test_c_of_every_arithmetic_backend(dtype, tmp_path):
     settings = [setting_of(op.name, dtype) for op in OPS.values() if op.arithmetic]
     distinct = {s: [*{m.formula: m for m in choose(s, ["all"])}.values()] for s in settings}

@@ -12,9 +12,10 @@ from cplxdiag import Complex, InputError, copysign, fma, where
 from cplxdiag.backends.registry import choose
 from cplxdiag.formats.arrays import same_bits
 from cplxdiag.graph.nodes import without_names
-from cplxdiag.kernels.ir.bits import Const, Float, Undefined, join
+from cplxdiag.kernels.ir.bits import Const, Float, Undefined
 from cplxdiag.kernels.ir.module import Module, canonical_text
 from cplxdiag.kernels.ir.reader import Reader
+from cplxdiag.kernels.ir.slices import join
 from cplxdiag.kernels.ir.views import as_real
 from cplxdiag.kernels.rows import own_rows
 from cplxdiag.kernels.targets import TARGETS

@@ -106,14 +106,17 @@ def differences(got, wanted, dtype):
     }
 
 
-def targets_that_run():
-    host = host_target()
-    native = {host.name, "x86-64"} if host.name.startswith("x86") else {host.name}
-    return sorted(native | ({"arm64", "ppc64le", "s390x"} if LONG else set()))
+def runs():
+    """In the short form, one dtype is run with FMA, and the other without."""
+    host = host_target().name if host_target() else "x86-64"
+    plain = "x86-64" if host.startswith("x86") else host
+    if not LONG:
+        return [(host, "complex128"), (plain, "complex64")]
+    names = sorted({host, plain, "arm64", "ppc64le", "s390x"})
+    return [(name, dtype) for name in names for dtype in PARTS]
 
 
-@pytest.mark.parametrize("dtype", PARTS)
-@pytest.mark.parametrize("name", targets_that_run())
+@pytest.mark.parametrize(("name", "dtype"), runs())
 def test_the_bits_of_the_built_code(name, dtype, tmp_path):
     target = TARGETS[name]
     write_source(tmp_path, dtype)
@@ -131,10 +134,9 @@ def test_the_bits_of_the_built_code(name, dtype, tmp_path):
 
 def test_every_abi_and_byte_order(tmp_path):
     """With nothing fused, all targets compute the same, however they pass and store values."""
-    dtype, unfused = "complex64", "-ffp-contract=off"
+    dtype, flags = "complex64", ["-ffp-contract=off", "-DPORTABLE"]
     write_source(tmp_path, dtype)
-    wanted = built_and_run(tmp_path, host_target(), dtype, unfused)
-    portable = [name for name in WRITTEN if name != "own_instructions"]
+    wanted = built_and_run(tmp_path, host_target(), dtype, *flags)
     for name in ("arm64", "ppc64le", "s390x"):
-        got = read_and_run(tmp_path, TARGETS[name], dtype, portable, unfused, *UNOPTIMISED)
+        got = read_and_run(tmp_path, TARGETS[name], dtype, WRITTEN, *flags, *UNOPTIMISED)
         assert not differences(got, wanted, dtype), name

@@ -1,16 +1,11 @@
-"""Calls to the C library and the C runtime, and the intrinsics that stand for them."""
+"""The C library's real functions, and the intrinsics that stand for them."""
 
 from collections.abc import Callable
 from functools import partial
 
-from cplxdiag.formats.floats import BINARY64
-from cplxdiag.formulas import division, elementary, product, smith
-from cplxdiag.formulas.special_values import annex_g_product, annex_g_quotient
 from cplxdiag.graph.functions import (
-    atan2,
     copysign,
     fma,
-    hypot,
     isinf,
     isnan,
     larger,
@@ -23,20 +18,19 @@ from cplxdiag.graph.functions import (
 )
 from cplxdiag.graph.library import LIBRARY
 from cplxdiag.graph.machine import rint, truncate
-from cplxdiag.graph.rewrites import wide
-from cplxdiag.graph.values import Complex, Real
+from cplxdiag.graph.values import Real
 from cplxdiag.kernels.ir import floats
-from cplxdiag.kernels.ir.abi import argument_parts, returning
-from cplxdiag.kernels.ir.bits import Bits, Undefined, Unreadable, const, flag, select
+from cplxdiag.kernels.ir.bits import Bits, Undefined, Unreadable, const
 from cplxdiag.kernels.ir.layout import Sort
+from cplxdiag.kernels.ir.logic import flag, select
 from cplxdiag.kernels.ir.operation import Handler, Operation, computing
-from cplxdiag.kernels.ir.views import as_real, float_const, word
-from cplxdiag.kernels.targets import Architecture, Runtime
+from cplxdiag.kernels.ir.views import float_const, word
+from cplxdiag.kernels.targets import Architecture
 
 _INT_MAX = 2**31 - 1
 
 
-def _real_function(name: str) -> Callable[..., Real]:
+def _inexact(name: str) -> Callable[..., Real]:
     def call(*arguments: Real) -> Real:
         return libm(name, *arguments)
 
@@ -51,7 +45,7 @@ def _power(op: Operation) -> Bits:
         return op.first(1).compute(lambda base: base * base)
     if exponents == {float_const(-1, width)}:
         return op.first(1).compute(lambda base: 1 / base)
-    return op.compute(_real_function("pow"))
+    return op.compute(_inexact("pow"))
 
 
 def _extreme(is_max: bool, op: Operation) -> Bits:
@@ -102,7 +96,7 @@ def _two_results(
 
 
 def _sincos(op: Operation) -> Bits:
-    sine, cosine = (_real_function(name) for name in ("sin", "cos"))
+    sine, cosine = (_inexact(name) for name in ("sin", "cos"))
     if len(op.values) == 1:
         return _two_results(sine, cosine, op)
     angle = op.first(1)._replace(instruction=op.instruction._replace(type=op.types[0]))
@@ -129,7 +123,7 @@ _EXACT: dict[str, Callable[..., Real]] = {
 # By the name of the binary64 function, which is also that of the intrinsic.
 REAL_FUNCTIONS: dict[str, Handler] = {
     **{
-        name: computing(_real_function(name))
+        name: computing(_inexact(name))
         for name, function in LIBRARY.items()
         if not function.is_complex
     },
@@ -151,63 +145,8 @@ REAL_FUNCTIONS: dict[str, Handler] = {
 }
 
 
-def _runtime_divide(op: Operation, x: Complex, y: Complex) -> Complex:
-    """A runtime is built for the plainest CPU of its kind: only x86's has no fused steps."""
-    is_fused = op.target.architecture is not Architecture.X86
-    if op.target.runtime is Runtime.COMPILER_RT:
-        return division.scaled_by_exponent(x, y, _contracted if is_fused else division.textbook)
-    if x.format is BINARY64:
-        return smith.libgcc(x, y, fma if is_fused else smith.unfused)
-    return annex_g_quotient(wide(division.textbook)(x, y), x, y)
-
-
-def _contracted(x: Complex, y: Complex) -> Complex:
-    (a, b), (c, d) = x, y
-    return Complex(fma(a, c, b * d), fma(b, c, -(a * d))).over(fma(c, c, d * d))
-
-
-def _runtime_multiply(op: Operation, x: Complex, y: Complex) -> Complex:
-    """Clang calls it only where its own product is all NaN, so no rounding of it shows."""
-    return annex_g_product(x, y, product.plain)
-
-
-def _project(z: Complex) -> Complex:
-    return where(isinf(z), Complex(z.re.like(float("inf")), copysign(0, z.im)), z)
-
-
-_ComplexFunction = Callable[..., Complex | Real]
-
-_COMPLEX_FUNCTIONS: dict[str, _ComplexFunction] = {
-    **{name: partial(libm, name[1:]) for name, function in LIBRARY.items() if function.is_complex},
-    "cabs": lambda z: hypot(z.re, z.im),
-    "carg": lambda z: atan2(z.im, z.re),
-    "creal": lambda z: z.re,
-    "cimag": lambda z: z.im,
-    "conj": Complex.conj,
-    "cpow": partial(elementary.power, product.plain),
-    "cproj": _project,
-}
-RUNTIME_FUNCTIONS = {
-    f"__{name}{letter}c3": (function, width)
-    for name, function in (("div", _runtime_divide), ("mul", _runtime_multiply))
-    for letter, width in (("s", 32), ("d", 64))
-}
-
-
-def _call_on_complex(function: _ComplexFunction, width: int, op: Operation) -> Bits:
-    parts = [as_real(part, op.place) for part in argument_parts(op, width)]
-    result = function(*map(Complex, parts[::2], parts[1::2]))
-    reals = [result] if isinstance(result, Real) else result
-    return returning(op, [op.held(real, width) for real in reals])
-
-
-def library_function(name: str) -> Handler | None:
-    if name in RUNTIME_FUNCTIONS:
-        function, width = RUNTIME_FUNCTIONS[name]
-        return lambda op: _call_on_complex(partial(function, op), width, op)
+def real_function(name: str) -> Handler | None:
     for stem, width in ((name, 64), (name.removesuffix("f"), 32)):
-        if stem in _COMPLEX_FUNCTIONS:
-            return partial(_call_on_complex, _COMPLEX_FUNCTIONS[stem], width)
         if stem in REAL_FUNCTIONS:
             return partial(_call_on_reals, REAL_FUNCTIONS[stem], width)
     return None

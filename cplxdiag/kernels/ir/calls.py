@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 
 from cplxdiag.kernels.ir.bits import Pointer, Unreadable
-from cplxdiag.kernels.ir.c_library import library_function
+from cplxdiag.kernels.ir.c_library import real_function
+from cplxdiag.kernels.ir.complex_library import complex_function
 from cplxdiag.kernels.ir.intrinsics import C_UTILITIES, INTRINSICS
 from cplxdiag.kernels.ir.module import plain_name
 from cplxdiag.kernels.ir.operation import Handler
-from cplxdiag.kernels.ir.syntax import Instruction
+from cplxdiag.kernels.ir.statements import Instruction
 
 _FAST_MATH = {"fast", "reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"}
 _TYPE_SUFFIXES = re.compile(r"(\.(v\d+)?(f|i|p|bf|ppcf)\d+)+$")
@@ -19,7 +20,7 @@ def meaning(symbol: str, externals: Mapping[str, Handler]) -> Handler:
     if name.startswith("llvm."):
         handler = INTRINSICS.get(name.removeprefix("llvm."))
     else:
-        handler = library_function(name) or C_UTILITIES.get(name)
+        handler = real_function(name) or complex_function(name) or C_UTILITIES.get(name)
     if handler := externals.get(name, handler):
         return handler
     if name in ("__cxa_allocate_exception", "__cxa_throw"):

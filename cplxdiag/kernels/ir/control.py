@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from cplxdiag.kernels.ir.bits import TRUE, Bits, Undefined, Unreadable, negation
+from cplxdiag.kernels.ir.bits import TRUE, Bits, Undefined, Unreadable
 from cplxdiag.kernels.ir.integers import compare
+from cplxdiag.kernels.ir.logic import negation
 from cplxdiag.kernels.ir.memory import Memory
 from cplxdiag.kernels.ir.module import Function, Module
 from cplxdiag.kernels.ir.paths import Loop, State, block_order, merged
-from cplxdiag.kernels.ir.syntax import Instruction, Operand
+from cplxdiag.kernels.ir.statements import Instruction
+from cplxdiag.kernels.ir.syntax import Operand
 from cplxdiag.kernels.ir.views import Uninitialised, as_bit
 
 # How often a loop may come round after it has ended for some operands.

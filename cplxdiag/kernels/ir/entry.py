@@ -12,11 +12,11 @@ from cplxdiag.kernels.ir.bits import (
     Undefined,
     Unreadable,
     WrongSignature,
-    pieces_of,
 )
 from cplxdiag.kernels.ir.layout import Sort, Type
 from cplxdiag.kernels.ir.module import Function, plain_name
 from cplxdiag.kernels.ir.reader import Reader
+from cplxdiag.kernels.ir.slices import pieces_of
 from cplxdiag.kernels.ir.views import WIDTHS, as_real
 
 _CONSTRUCTORS = "@llvm.global_ctors"

@@ -20,18 +20,9 @@ from cplxdiag.graph.functions import (
 from cplxdiag.graph.machine import Int, rint, truncate
 from cplxdiag.graph.values import Bool, Real
 from cplxdiag.kernels.ir import integers
-from cplxdiag.kernels.ir.bits import (
-    FALSE,
-    TRUE,
-    Bits,
-    both,
-    const,
-    either,
-    extract,
-    flag,
-    negation,
-    select,
-)
+from cplxdiag.kernels.ir.bits import FALSE, TRUE, Bits, const
+from cplxdiag.kernels.ir.logic import both, either, flag, negation, select
+from cplxdiag.kernels.ir.slices import extract
 from cplxdiag.kernels.ir.views import as_int, word
 from cplxdiag.kernels.targets import Architecture
 

@@ -6,21 +6,16 @@ from functools import partial
 from cplxdiag.graph.machine import Int
 from cplxdiag.graph.values import Real
 from cplxdiag.kernels.ir import floats, integers
-from cplxdiag.kernels.ir.bits import (
-    Bits,
-    Const,
-    Undefined,
-    Unreadable,
-    const,
-    select,
-)
+from cplxdiag.kernels.ir.bits import Bits, Const, Undefined, Unreadable, const
 from cplxdiag.kernels.ir.layout import Sort, Type, element_address
+from cplxdiag.kernels.ir.logic import select
+from cplxdiag.kernels.ir.masks import bitwise
 from cplxdiag.kernels.ir.operation import Handler, Operation, computing, on_each_lane
 from cplxdiag.kernels.ir.views import FORMATS, as_bit, word
 
 
 def _bitwise(op: Operation) -> Bits:
-    return integers.bitwise(op.name, *op.values)
+    return bitwise(op.name, *op.values)
 
 
 def _compare_integers(op: Operation) -> Bits:

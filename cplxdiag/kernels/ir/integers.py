@@ -1,4 +1,4 @@
-"""LLVM's integer instructions. Constants fold, and masks and shifts only cut and join bits."""
+"""LLVM's integer instructions. Constants fold, and fixed shifts only cut and join bits."""
 
 import operator
 from collections.abc import Callable
@@ -13,28 +13,18 @@ from cplxdiag.kernels.ir.bits import (
     Choice,
     Const,
     Flag,
-    Float,
-    Joined,
     Pointer,
     Undefined,
     Unreadable,
-    assuming,
-    both,
     const,
-    either,
-    extract,
-    flag,
-    join,
-    negation,
-    select,
 )
+from cplxdiag.kernels.ir.logic import assuming, flag, negation, select
+from cplxdiag.kernels.ir.slices import extract, join
 from cplxdiag.kernels.ir.views import (
     as_bit,
     as_int,
-    as_real,
     as_signed,
     held_width,
-    is_float,
     word,
 )
 
@@ -43,7 +33,7 @@ Operation = Callable[[Bits, Bits], Bits]
 # An operation is done on each arm of a choice among up to this many constants.
 _FEW_CONSTANTS = 32
 
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "xor")},
     **{name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
     "and": operator.and_,
@@ -51,11 +41,11 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-def _is_few(value: Bits) -> bool:
+def is_few(value: Bits) -> bool:
     return isinstance(value, Choice) and 0 < value.constants <= _FEW_CONSTANTS
 
 
-def _by_arms(operation: Operation, choice: Bits, a: Bits, b: Bits) -> Bits:
+def by_arms(operation: Operation, choice: Bits, a: Bits, b: Bits) -> Bits:
     assert isinstance(choice, Choice)
     then, otherwise = (
         operation(assuming(a, choice.flag, holds), assuming(b, choice.flag, holds))
@@ -67,7 +57,7 @@ def _by_arms(operation: Operation, choice: Bits, a: Bits, b: Bits) -> Bits:
 def _open_choice(a: Bits, b: Bits) -> Bits | None:
     """A choice whose arms are worth taking one by one, since each then folds."""
     for choice, other in ((a, b), (b, a)):
-        if (_is_few(choice) and isinstance(other, Const)) or _chooses_address(choice):
+        if (is_few(choice) and isinstance(other, Const)) or _chooses_address(choice):
             return choice
     return None
 
@@ -85,7 +75,7 @@ def arithmetic(opcode: str, a: Bits, b: Bits) -> Bits:
     """add, sub or mul. They wrap around."""
     match a, b:
         case Const(), Const():
-            return const(a.width, _OPERATORS[opcode](a.number, b.number))
+            return const(a.width, OPERATORS[opcode](a.number, b.number))
         case (Undefined(), _) | (_, Undefined()):
             return Undefined(a.width)
         case _, Const() if b.number == (opcode == "mul"):
@@ -95,78 +85,10 @@ def arithmetic(opcode: str, a: Bits, b: Bits) -> Bits:
         case Pointer(), Pointer() if opcode == "sub" and a.base == b.base:
             return arithmetic(opcode, a.offset, b.offset)
     if choice := _open_choice(a, b):
-        return _by_arms(lambda a, b: arithmetic(opcode, a, b), choice, a, b)
+        return by_arms(lambda a, b: arithmetic(opcode, a, b), choice, a, b)
     if isinstance(a, Pointer) and opcode != "mul":
         return Pointer(a.width, a.base, arithmetic(opcode, a.offset, b))
-    return word(_OPERATORS[opcode](as_int(a), as_int(b)), a.width)
-
-
-def bitwise(opcode: str, a: Bits, b: Bits) -> Bits:
-    """and, or or xor, of any width: lanes do not matter to them."""
-    if isinstance(a, Const) and isinstance(b, Const):
-        return Const(a.width, _OPERATORS[opcode](a.number, b.number))
-    if isinstance(a, Const):
-        a, b = b, a
-    zeros, ones = const(a.width, 0), const(a.width, -1)
-    if b == (ones if opcode == "and" else zeros):
-        return a
-    if opcode != "xor" and b in (zeros, ones):
-        return b
-    if isinstance(a, Undefined) and not isinstance(b, Const):
-        return a
-    for value in (a, b):
-        if isinstance(value, Joined):
-            return _in_two(
-                opcode, a, b, sum(p.width for p in value.pieces[: len(value.pieces) // 2])
-            )
-    if a.width == 1:
-        return _logical(opcode, as_bit(a), as_bit(b))
-    if choice := _blend(a, b):
-        return _by_arms(lambda a, b: bitwise(opcode, a, b), choice, a, b)
-    if isinstance(b, Const) and opcode == "xor" and b.signed == -b.number and is_float(a):
-        return Float(a.width, -as_real(a))
-    if isinstance(b, Const) and opcode != "xor" and _runs(b) <= 3:
-        return _in_two(opcode, a, b, _lowest_run(b))
-    if isinstance(a, Undefined) or isinstance(b, Undefined):
-        return Undefined(a.width)
-    return word(_OPERATORS[opcode](as_int(a), as_int(b)), a.width)
-
-
-def _in_two(opcode: str, a: Bits, b: Bits, cut: int) -> Bits:
-    spans = (0, cut), (cut, a.width - cut)
-    return join(bitwise(opcode, extract(a, *span), extract(b, *span)) for span in spans)
-
-
-def _changes(mask: Const) -> int:
-    """A bit is set where the mask's next higher bit differs from its own."""
-    return const(mask.width - 1, mask.number ^ mask.number >> 1).number
-
-
-def _runs(mask: Const) -> int:
-    return _changes(mask).bit_count() + 1
-
-
-def _lowest_run(mask: Const) -> int:
-    return (_changes(mask) & -_changes(mask)).bit_length()
-
-
-def _blend(a: Bits, b: Bits) -> Bits | None:
-    """A choice that acts as a mask, as both do in (x & mask) | (y & ~mask)."""
-    for choice, other in ((a, b), (b, a)):
-        if not isinstance(choice, Choice):
-            continue
-        is_mask = choice.constants == 2 or (_is_few(choice) and isinstance(other, Const))
-        is_masked = Const(a.width, 0) in (choice.then, choice.otherwise)
-        same_test = isinstance(other, Choice) and other.flag == choice.flag
-        if is_mask or (is_masked and same_test) or choice.width > 64:
-            return choice
-    return None
-
-
-def _logical(opcode: str, a: Bits, b: Bits) -> Bits:
-    if opcode == "xor":
-        return select(b, negation(a), a)
-    return both(a, b) if opcode == "and" else either(a, b)
+    return word(OPERATORS[opcode](as_int(a), as_int(b)), a.width)
 
 
 def resize(value: Bits, width: int, signed: bool = False) -> Bits:
@@ -179,7 +101,7 @@ def resize(value: Bits, width: int, signed: bool = False) -> Bits:
         return Undefined(width)
     if isinstance(value, Flag):
         return select(value, const(width, -1 if signed else 1), const(width, 0))
-    if isinstance(value, Choice) and _is_few(value):
+    if isinstance(value, Choice) and is_few(value):
         arms = (resize(arm, width, signed) for arm in (value.then, value.otherwise))
         return select(value.flag, *arms)
     sign = extract(value, value.width - 1, 1) if signed else FALSE
@@ -191,7 +113,7 @@ def resize(value: Bits, width: int, signed: bool = False) -> Bits:
 def shift(opcode: str, value: Bits, count: Bits) -> Bits:
     width = value.width
     if choice := _open_choice(value, count):
-        return _by_arms(lambda a, b: shift(opcode, a, b), choice, value, count)
+        return by_arms(lambda a, b: shift(opcode, a, b), choice, value, count)
     if isinstance(count, Const):
         kept = width - count.number
         if kept <= 0:
@@ -211,7 +133,7 @@ def divide(opcode: str, a: Bits, b: Bits) -> Bits:
     """sdiv, udiv, srem or urem. The quotient is rounded toward zero."""
     signed = opcode.startswith("s")
     if choice := _open_choice(a, b):
-        return _by_arms(lambda a, b: divide(opcode, a, b), choice, a, b)
+        return by_arms(lambda a, b: divide(opcode, a, b), choice, a, b)
     if b == Const(b.width, 0):
         return Undefined(a.width)
     if opcode.endswith("rem"):
@@ -234,9 +156,9 @@ def divide(opcode: str, a: Bits, b: Bits) -> Bits:
 
 
 def compare(predicate: str, a: Bits, b: Bits) -> Bits:
-    test, signed = _OPERATORS[predicate[-2:]], predicate.startswith("s")
+    test, signed = OPERATORS[predicate[-2:]], predicate.startswith("s")
     if choice := _open_choice(a, b):
-        return _by_arms(lambda a, b: compare(predicate, a, b), choice, a, b)
+        return by_arms(lambda a, b: compare(predicate, a, b), choice, a, b)
     match a, b:
         case Const(), Const():
             holds = test(a.signed, b.signed) if signed else test(a.number, b.number)

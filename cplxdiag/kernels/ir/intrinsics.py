@@ -5,20 +5,13 @@ from functools import partial, reduce
 
 from cplxdiag.graph.functions import fma
 from cplxdiag.kernels.ir import floats, integers
-from cplxdiag.kernels.ir.bits import (
-    FALSE,
-    Bits,
-    Const,
-    Undefined,
-    Unreadable,
-    const,
-    extract,
-    join,
-    select,
-)
+from cplxdiag.kernels.ir.bits import FALSE, Bits, Const, Undefined, Unreadable, const
 from cplxdiag.kernels.ir.c_library import REAL_FUNCTIONS
+from cplxdiag.kernels.ir.logic import select
+from cplxdiag.kernels.ir.masks import bitwise
 from cplxdiag.kernels.ir.memory import MOST_BYTES
 from cplxdiag.kernels.ir.operation import Handler, Operation, computing, on_each_lane
+from cplxdiag.kernels.ir.slices import extract, join
 from cplxdiag.kernels.ir.vector_intrinsics import VECTOR_INTRINSICS
 from cplxdiag.kernels.ir.views import as_bit
 
@@ -76,9 +69,7 @@ def _funnel_shift(is_left: bool, upper: Bits, lower: Bits, count: Bits) -> Bits:
     places = integers.divide("urem", count, width)
     rest = integers.arithmetic("sub", width, places)
     up, down = (places, rest) if is_left else (rest, places)
-    shifted = integers.bitwise(
-        "or", integers.shift("shl", upper, up), integers.shift("lshr", lower, down)
-    )
+    shifted = bitwise("or", integers.shift("shl", upper, up), integers.shift("lshr", lower, down))
     is_still = integers.compare("eq", places, const(count.width, 0))
     return select(is_still, upper if is_left else lower, shifted)
 
@@ -136,7 +127,7 @@ INTRINSICS: dict[str, Handler] = {
     "ctpop": on_each_lane(_population),
     "bswap": lambda op: op.each_lane(lambda v: op.layout.from_lanes(op.layout.lanes(v, 8)[::-1])),
     **{
-        f"vector.reduce.{name}": partial(_reduction, partial(integers.bitwise, name))
+        f"vector.reduce.{name}": partial(_reduction, partial(bitwise, name))
         for name in ("and", "or", "xor")
     },
 }

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from cplxdiag.kernels.ir.bits import Bits, Const, Unreadable, const, extract, join, replace
+from cplxdiag.kernels.ir.bits import Bits, Const, Unreadable, const
 from cplxdiag.kernels.ir.integers import arithmetic, resize
+from cplxdiag.kernels.ir.slices import extract, join, replace
 
 POINTER_WIDTH = 64
 

@@ -14,13 +14,12 @@ from cplxdiag.kernels.ir.bits import (
     Unreadable,
     WrongSignature,
     const,
-    constant_count,
-    extract,
-    select,
 )
 from cplxdiag.kernels.ir.integers import compare, shift
 from cplxdiag.kernels.ir.layout import POINTER_WIDTH, in_whole_bytes
+from cplxdiag.kernels.ir.logic import constant_count, select
 from cplxdiag.kernels.ir.module import Module
+from cplxdiag.kernels.ir.slices import extract
 from cplxdiag.kernels.ir.views import FORMATS, as_bit, as_int, float_of, kind_for, word
 
 MOST_BYTES = 1 << 20

@@ -8,7 +8,8 @@ from pathlib import PurePath
 
 from cplxdiag.kernels.ir.bits import Bits, Unreadable
 from cplxdiag.kernels.ir.layout import Layout, Type
-from cplxdiag.kernels.ir.syntax import NAME, Instruction, Parser, unescaped
+from cplxdiag.kernels.ir.statements import Instruction, InstructionParser
+from cplxdiag.kernels.ir.syntax import NAME, unescaped
 from cplxdiag.kernels.targets import Target
 
 _DEFINITION = re.compile(rf"^define (.*?)(@{NAME})(\(.*) \{{$", re.MULTILINE)
@@ -101,8 +102,8 @@ class Module:
     def defines(self, name: str) -> bool:
         return name in self._headers
 
-    def parser(self, line: str) -> Parser:
-        return Parser(line, self.layout, self._named_type)
+    def parser(self, line: str) -> InstructionParser:
+        return InstructionParser(line, self.layout, self._named_type)
 
     def _parse_named_type(self, name: str) -> Type:
         return self.parser(self.entries[name].removeprefix("type ")).type()

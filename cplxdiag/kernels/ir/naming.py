@@ -3,22 +3,13 @@
 import re
 
 from cplxdiag.graph.functions import step, where
-from cplxdiag.kernels.ir.bits import (
-    Bits,
-    Choice,
-    Float,
-    Joined,
-    Pointer,
-    Undefined,
-    Word,
-    join,
-    pieces_of,
-    select,
-)
+from cplxdiag.kernels.ir.bits import Bits, Choice, Float, Joined, Pointer, Undefined, Word
 from cplxdiag.kernels.ir.layout import Layout, Sort, Type
+from cplxdiag.kernels.ir.logic import select
 from cplxdiag.kernels.ir.memory import start_of
 from cplxdiag.kernels.ir.module import Module
 from cplxdiag.kernels.ir.paths import State
+from cplxdiag.kernels.ir.slices import join, pieces_of
 from cplxdiag.kernels.ir.syntax import NAME
 from cplxdiag.kernels.ir.views import as_real, is_float
 

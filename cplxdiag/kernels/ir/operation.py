@@ -6,10 +6,11 @@ from typing import NamedTuple
 from cplxdiag.engines.trace import node_values
 from cplxdiag.graph.machine import Int
 from cplxdiag.graph.values import Bool, Real
-from cplxdiag.kernels.ir.bits import Bits, Const, Flag, Float, Undefined, Unreadable, const, flag
+from cplxdiag.kernels.ir.bits import Bits, Const, Flag, Float, Undefined, Unreadable, const
 from cplxdiag.kernels.ir.layout import Layout, Sort, Type
+from cplxdiag.kernels.ir.logic import flag
 from cplxdiag.kernels.ir.memory import Memory
-from cplxdiag.kernels.ir.syntax import Instruction
+from cplxdiag.kernels.ir.statements import Instruction
 from cplxdiag.kernels.ir.views import (
     Uninitialised,
     as_real,

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
-from cplxdiag.kernels.ir.bits import FALSE, TRUE, Bits, both, either, negation, select
+from cplxdiag.kernels.ir.bits import FALSE, TRUE, Bits
+from cplxdiag.kernels.ir.logic import both, either, negation, select
 
 # What a global holds before it is first written.
 Initial = Callable[[str], Bits]

@@ -14,7 +14,8 @@ from cplxdiag.kernels.ir.module import Function, Module, plain_name
 from cplxdiag.kernels.ir.naming import Variables
 from cplxdiag.kernels.ir.operation import Handler, Operation
 from cplxdiag.kernels.ir.paths import State
-from cplxdiag.kernels.ir.syntax import Instruction, Operand
+from cplxdiag.kernels.ir.statements import Instruction
+from cplxdiag.kernels.ir.syntax import Operand
 from cplxdiag.kernels.targets import Target
 
 MOST_INSTRUCTIONS = 100_000

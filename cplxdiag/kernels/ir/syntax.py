@@ -1,4 +1,4 @@
-"""Types, constants and instructions, from the text that LLVM prints.
+"""Types, constants and operands, from the text that LLVM prints.
 
 llvmlite parses and checks a module, but its objects do not show predicates, masks, indices or
 source lines. So these are taken from its printed form, which has one spelling for each thing.
@@ -30,7 +30,7 @@ _SCALARS = {
     "ppc_fp128": (Sort.OTHER, 128),
     **dict.fromkeys(("void", "label", "metadata", "opaque"), (Sort.OTHER, 0)),
 }
-_STARTS_TYPE = re.compile(rf"[%\[<{{].*|i\d+|{'|'.join(_SCALARS)}")
+STARTS_TYPE = re.compile(rf"[%\[<{{].*|i\d+|{'|'.join(_SCALARS)}")
 _CASTS = ("bitcast", "addrspacecast", "ptrtoint", "inttoptr")
 _WORDS = ("true", "false", "null", "undef", "poison", "zeroinitializer", "splat", "getelementptr")
 _STARTS_VALUE = re.compile(rf'[-\d%@!\[<{{].*|c".*|{"|".join(_WORDS + _CASTS)}')
@@ -42,17 +42,6 @@ class Operand(NamedTuple):
     value: Bits | str
     # sret or byval, with the type that it points to.
     attributes: Mapping[str, Type] = {}
-    alignment: int = 1
-
-
-class Instruction(NamedTuple):
-    result: str
-    opcode: str
-    # Flags, and last a comparison's predicate.
-    words: list[str]
-    # What a cast, a call or a load gives, and what alloca and getelementptr count in.
-    type: Type
-    operands: list[Operand]
     alignment: int = 1
 
 
@@ -89,7 +78,7 @@ class Parser:
     def words(self) -> list[str]:
         """The keywords before a type, without their arguments."""
         words = []
-        while self.ahead and not _STARTS_TYPE.fullmatch(self.ahead):
+        while self.ahead and not STARTS_TYPE.fullmatch(self.ahead):
             words.append(str(self._skip()))
         return words
 
@@ -172,59 +161,6 @@ class Parser:
             operands.append(self._typed_constant())
         self.take()
         return element_address(operands[0], pointee, operands[1:])
-
-    def instruction(self) -> Instruction:
-        result = self.take() if self.ahead.startswith("%") else ""
-        self.accept("=")
-        if self.ahead.endswith("tail"):
-            self.take()
-        opcode, words = self.take(), self.words()
-        if not self.ahead or (self.ahead == "void" and opcode == "ret"):
-            return Instruction(result, opcode, words, Type(Sort.OTHER, 0), [])
-        if opcode in ("call", "invoke"):
-            type = self.type()
-            return Instruction(result, opcode, words, type, self._call())
-        if opcode == "phi":
-            type, operands = self.type(), []
-            while self.ahead:
-                operands += self.listed(lambda: Operand(type, self.value(type)))
-                self.accept(",")
-            return Instruction(result, opcode, words, type, operands)
-        operands = [] if opcode in ("alloca", "load", "getelementptr") else [self.operand()]
-        type = operands[0].type if operands else self.type()
-        if self.accept("to"):
-            type = self.type()
-        operands += self._further_operands(type)
-        alignment = int(self.take()) if self.accept("align") else 1
-        return Instruction(result, opcode, words, type, operands, alignment)
-
-    def _further_operands(self, first: Type) -> list[Operand]:
-        operands = []
-        while self.accept(",") and self.ahead not in ("align", "addrspace"):
-            if self._is_typed():
-                operands.append(self.operand())
-            else:  # the second operand of arithmetic, or an index into an aggregate
-                is_index = first.sort in (Sort.STRUCT, Sort.ARRAY)
-                type = self._layout.scalar(Sort.INTEGER, 32, "i32") if is_index else first
-                operands.append(Operand(type, self.value(type)))
-        return operands + (self.listed(self.operand) if self.ahead == "[" else [])
-
-    def _is_typed(self) -> bool:
-        """Whether a type comes next, where a register or a vector constant might."""
-        if self.ahead.startswith("%"):
-            return self._tokens[-2] != ""
-        if self.ahead == "<":
-            return self._tokens[-2].isdigit()
-        return bool(_STARTS_TYPE.fullmatch(self.ahead))
-
-    def _call(self) -> list[Operand]:
-        """The function, then its arguments."""
-        if self.ahead == "(":
-            self._skip()
-        if self.ahead == "asm":
-            raise Unreadable("it has inline assembly")
-        pointer = self._layout.scalar(Sort.POINTER, POINTER_WIDTH, "ptr")
-        return [Operand(pointer, self.value(pointer)), *self.listed(self.operand)]
 
 
 def unescaped(quoted: str) -> bytes:

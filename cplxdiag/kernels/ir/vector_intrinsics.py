@@ -8,20 +8,12 @@ from cplxdiag.graph.functions import fma, larger, smaller
 from cplxdiag.graph.machine import rint
 from cplxdiag.graph.values import Real
 from cplxdiag.kernels.ir import floats
-from cplxdiag.kernels.ir.bits import (
-    Bits,
-    Const,
-    Undefined,
-    Unreadable,
-    both,
-    either,
-    extract,
-    join,
-    select,
-)
+from cplxdiag.kernels.ir.bits import Bits, Const, Undefined, Unreadable
 from cplxdiag.kernels.ir.instructions import lane_at
 from cplxdiag.kernels.ir.integers import resize
+from cplxdiag.kernels.ir.logic import both, either, select
 from cplxdiag.kernels.ir.operation import Handler, Operation, computing
+from cplxdiag.kernels.ir.slices import extract, join
 from cplxdiag.kernels.ir.views import as_bit
 
 

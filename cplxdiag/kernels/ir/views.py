@@ -24,14 +24,10 @@ from cplxdiag.kernels.ir.bits import (
     Unreadable,
     Word,
     WrongSignature,
-    assuming,
     const,
-    extract,
-    flag,
-    is_bit,
-    join,
-    pieces_of,
 )
+from cplxdiag.kernels.ir.logic import assuming, flag, is_bit
+from cplxdiag.kernels.ir.slices import extract, join, pieces_of
 
 FORMATS = {16: BINARY16, 32: BINARY32, 64: BINARY64}
 WIDTHS = {fmt: width for width, fmt in FORMATS.items()}

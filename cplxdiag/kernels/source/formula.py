@@ -10,7 +10,7 @@ from cplxdiag.formats.floats import BINARY16
 from cplxdiag.graph.nodes import substitute
 from cplxdiag.graph.values import Complex, Real, operand
 from cplxdiag.kernels.ir.bits import Unreadable, WrongSignature
-from cplxdiag.kernels.ir.c_library import RUNTIME_FUNCTIONS
+from cplxdiag.kernels.ir.complex_library import RUNTIME_FUNCTIONS
 from cplxdiag.kernels.ir.entry import read_function
 from cplxdiag.kernels.ir.reader import Reader
 from cplxdiag.kernels.source.compilers import INSTALL

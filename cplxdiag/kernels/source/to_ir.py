@@ -7,6 +7,7 @@ lines. Without fast math, the optimiser does not change what they compute.
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +16,7 @@ from cplxdiag.formats.floats import Format
 from cplxdiag.kernels.ir.module import canonical_text
 from cplxdiag.kernels.source.cache import Entry
 from cplxdiag.kernels.source.compilers import Clang, compile_first, find_clang
-from cplxdiag.kernels.source.files import Kernel
+from cplxdiag.kernels.source.files import Kernel, Language
 from cplxdiag.kernels.source.wrappers import INCLUDE, Wrapper, wrappers
 from cplxdiag.kernels.targets import Target
 
@@ -51,10 +52,10 @@ def compiled_ir(
     entry = Entry(recipe, [str(kernel.path.parent), *folders])
     if ir := entry.read():
         return ir
-    try:
-        return _compile(clang, kernel, attempts, target, [_LEAN_LIBRARY, *cflags], entry)
-    except InputError:
-        return _compile(clang, kernel, attempts, target, cflags, entry)
+    if kernel.language is Language.CPP:
+        with suppress(InputError):
+            return _compile(clang, kernel, attempts, target, [_LEAN_LIBRARY, *cflags], entry)
+    return _compile(clang, kernel, attempts, target, cflags, entry)
 
 
 def _search_folders(cflags: Sequence[str]) -> list[str]:

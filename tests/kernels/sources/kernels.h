@@ -224,7 +224,7 @@ KERNEL(libm_others) {
 }
 
 // The instructions that only one kind of processor has. Elsewhere these are plain kernels.
-#if defined(__AVX2__)
+#if defined(__AVX2__) && !defined(PORTABLE)
 #include <immintrin.h>
 #define AVX(T, Vector, ps)                                                                    \
   inline Vector mixed(Vector a, Vector b) {                                                   \
@@ -239,7 +239,7 @@ KERNEL(libm_others) {
 AVX(float, __m256, ps)
 AVX(double, __m256d, pd)
 #define VECTOR_BYTES 32
-#elif defined(__aarch64__)
+#elif defined(__aarch64__) && !defined(PORTABLE)
 #include <arm_neon.h>
 #define NEON(Vector, f)                                                                       \
   inline Vector mixed(Vector a, Vector b) {                                                   \
