@@ -9,9 +9,8 @@ import pytest
 
 import cplxdiag
 from tests.docs import backend_table
+from tests.docs.console_blocks import COMMAND, ELLIPSIS, PAGES
 from tests.support import ROOT, cli
-
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("examples/*.md"))]
 
 
 def blocks(language):
@@ -21,11 +20,7 @@ def blocks(language):
     ]
 
 
-SHOWN = [
-    pair
-    for block in blocks("console")
-    for pair in re.findall(r"^\$ (cplxdiag .*)\n((?:[^$].*\n|\n)*)", block, re.MULTILINE)
-]
+SHOWN = [pair for block in blocks("console") for pair in COMMAND.findall(block)]
 
 
 @pytest.mark.parametrize(("command", "shown"), SHOWN, ids=[command[9:60] for command, _ in SHOWN])
@@ -33,7 +28,7 @@ def test_commands_print_what_is_shown(command, shown, monkeypatch):
     monkeypatch.chdir(ROOT)
     run = cli(command)
     assert (run.status, run.err) == (0, "")
-    for excerpt in re.split(r"^\.\.\.\n", shown, flags=re.MULTILINE):
+    for excerpt in ELLIPSIS.split(shown):
         assert excerpt in run.out
 
 
