@@ -10,7 +10,7 @@ from cplxdiag.report.wording.phrases import figure, some_of
 from cplxdiag.report.wording.tolerance import OBSTACLES, caveats, loosest, range_texts
 from cplxdiag.report.wording.verdict import names_of
 from cplxdiag.sweep.advice.adviser import TOLERANCE_MARGIN
-from cplxdiag.sweep.advice.results import Obstacle, Tolerance
+from cplxdiag.sweep.advice.results import Obstacle, Tolerance, Yardstick
 from cplxdiag.sweep.plan import Plan
 from cplxdiag.sweep.verdict.ranking import Standing
 from cplxdiag.sweep.verdict.verdict import Verdict
@@ -32,7 +32,9 @@ def assertion_document(verdict: Verdict, most: int | None = None) -> Document:
     # The sentence says what each one's opening comment does.
     lines = [line for line in _lines(texts[n] for n in ("torch", "numpy")[:most]) if line[0] != "#"]
     purpose = f"To test {whom} safe range (expected must be correctly rounded):"
-    return [Paragraph(" ".join([*caveats(tolerance), purpose])), code(*lines)]
+    is_scaled = tolerance.yardstick is Yardstick.SCALED
+    notes = ["No rtol holds where a result cancels."] if is_scaled else caveats(tolerance)
+    return [Paragraph(" ".join([*notes, purpose])), code(*lines)]
 
 
 def obstacle_notes(verdict: Verdict) -> list[Paragraph]:

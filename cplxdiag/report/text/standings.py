@@ -12,15 +12,14 @@ from cplxdiag.report.wording.phrases import (
     percent,
     short_number,
 )
-from cplxdiag.report.wording.verdict import safe_spans, share_text
-from cplxdiag.sweep.advice.results import Yardstick
+from cplxdiag.report.wording.verdict import provisos, safe_spans, share_text
 from cplxdiag.sweep.domain import Domain
 from cplxdiag.sweep.verdict.ranking import Operands, Standing
 from cplxdiag.sweep.verdict.verdict import Verdict
 
 # Below this share, no bar would be long enough to compare.
 _WORTH_A_BAR = 0.05
-_ABSOLUTE = "!"
+_PROVISO = "!"
 _MEANINGS = {
     Operands.ORDINARY: f"lie in [-1,{TIE}1]",
     Operands.HARD: "cancel or lie near special points",
@@ -88,8 +87,8 @@ def legend(verdict: Verdict, domain: Domain = ()) -> list[Paragraph]:
         )
     if is_whole and any(_stops_short(verdict, standing) for standing in verdict.best):
         sentences.append("A safe range also ends where exact results overflow.")
-    if any(map(_is_absolute, verdict.standings)):
-        sentences.append(f"({_ABSOLUTE}) Safe only to an absolute tolerance.")
+    if limits := dict.fromkeys(text for s in verdict.standings for text in provisos(s.advice)):
+        sentences.append(f"({_PROVISO}){TIE}Safe only {' or '.join(limits)}.")
     return [Paragraph(line, "dim") for line in filter(None, [*lines, " ".join(sentences)])]
 
 
@@ -103,8 +102,8 @@ def ill_conditioned_note(verdict: Verdict, noun: str = "operands") -> list[Parag
     if not shares:
         return []
     most = "up to " * (len({id(standing) for standing in standings}) > 1)
-    text = f"Not counted as failures: {most}{listed(shares)} {noun} are ill-conditioned."
-    return [Paragraph(f"{text} {ill_conditioning(verdict.setting.op)}")]
+    text = f"Ill-conditioned, and not counted as failures: {most}{listed(shares)} {noun}"
+    return [Paragraph(f"{text}, where {ill_conditioning(verdict.setting.op)}.")]
 
 
 def _failure_columns(verdict: Verdict) -> list[Operands]:
@@ -127,7 +126,7 @@ def _range(verdict: Verdict, standing: Standing) -> Styled:
     texts = [f"{name}={span}" for name, span in spans.items()]
     if len(distinct := set(spans.values())) == 1:
         texts = list(distinct)
-    return Styled(" ".join(texts + [_ABSOLUTE] * _is_absolute(standing)))
+    return Styled(" ".join(texts + [_PROVISO] * bool(provisos(standing.advice))))
 
 
 def _stops_short(verdict: Verdict, standing: Standing) -> bool:
@@ -135,11 +134,6 @@ def _stops_short(verdict: Verdict, standing: Standing) -> bool:
     advice, largest = standing.advice, verdict.setting.fmt.largest
     spans = advice.ranges.values() if advice and advice.tolerance and not standing.fails else ()
     return any(span.high < largest for span in spans)
-
-
-def _is_absolute(standing: Standing) -> bool:
-    tolerance = standing.advice and standing.advice.tolerance
-    return bool(tolerance and tolerance.yardstick is Yardstick.ABSOLUTE)
 
 
 def _marked_names(verdict: Verdict, standing: Standing) -> list[str]:

@@ -16,11 +16,10 @@ def case_sentences(case: Case) -> list[str]:
     excused = [outcome for outcome in case.outcomes if outcome.ill_conditioned]
     sentences = [_on_failures(case, failing)] if failing else []
     if excused:
-        sentences += [
-            f"This case is ill-conditioned, so the large error of {_subject(case, excused)} "
-            "is no failure.",
-            ill_conditioning(case.setting.op),
-        ]
+        sentences.append(
+            f"The large error of {_subject(case, excused)} is no failure, since this case is "
+            f"ill-conditioned: {ill_conditioning(case.setting.op)}."
+        )
     return sentences or [_on_errors(case)]
 
 

@@ -101,8 +101,8 @@ def formula_label(names: Sequence[str]) -> str:
 def ill_conditioning(op: Op) -> str:
     """Why a large error may be no formula's fault."""
     if op.scale:
-        return "The whole result cancels, and the error is small against its terms."
-    return "The exponent is so large that rounding it would change the result as much."
+        return "the result cancels but the error is small against its terms"
+    return "the exponent is so large that rounding it would err as much"
 
 
 def systems_of(backends: Iterable[Backend]) -> dict[str, list[Backend]]:

@@ -18,10 +18,9 @@ def verdict_sentences(verdict: Verdict, noun: str = "operands") -> list[str]:
     if not verdict.best:
         return ["Nothing was checked, since no standard defines any of these results."]
     words, own = _Wording(verdict, noun), verdict.own
-    if not own:
-        return [*words.on_the_best(), *words.safe_range(verdict.best), *words.on_the_rest()]
-    has_rivals = any(standing is not own for standing in verdict.standings)
-    return [words.on_one(own), *words.safe_range([own]), *words.on_the_best() * has_rivals]
+    if own and not any(own is standing for standing in verdict.best):
+        return [words.on_one(own), *words.safe_range([own]), *words.on_the_best()]
+    return [*words.on_the_best(), *words.safe_range(), *words.on_the_rest()]
 
 
 def names_of(standings: Sequence[Standing]) -> list[str]:
@@ -38,6 +37,8 @@ def share_text(count: int, total: int, kind: Operands) -> str:
 class _Wording:
     def __init__(self, verdict: Verdict, noun: str) -> None:
         self._verdict, self._noun = verdict, noun
+        self._best = sorted(verdict.best, key=lambda standing: not standing.is_own)
+        self._rest = verdict.standings[len(verdict.best) :]
 
     def on_one(self, standing: Standing) -> str:
         name = standing.model.name
@@ -46,7 +47,7 @@ class _Wording:
         return f"{name} fails {self._where([standing])}{self._why(standing)}."
 
     def on_the_best(self) -> list[str]:
-        standings, best = self._verdict.standings, self._verdict.best
+        standings, best = self._verdict.standings, self._best
         names, leader = names_of(best), best[0]
         if len(names_of(standings)) == 1:
             return [self.on_one(leader)]
@@ -54,19 +55,19 @@ class _Wording:
             return [f"No backend failed{self._scope(leader)}.", *self._most_accurate()]
         if len(best) == len(standings):
             alike = "about equally often" if len(best) > 1 else "alike, with one formula"
-            why = self._why(best[-1], named=len(best) > 1) * (not self._verdict.own)
+            whys = (self._why(standing, named=len(best) > 1) for standing in best)
+            why = next(filter(None, whys), "")
             return [f"All {len(names)} backends fail {alike}: {self._where(best)}{why}."]
         are, they, fail = ("are", "they", "fail") if len(names) > 1 else ("is", "it", "fails")
         subject = f"{some_of(names)} {are} best"
         if not leader.fails:
             return [f"{subject}: {they} never failed{self._scope(leader)}."]
-        if all(leader.failures <= standing.failures for standing in standings):
+        if all(one.failures < other.failures for one in best for other in self._rest):
             return [f"{subject}: {they} {fail} least, {self._where(best)}."]
         return [f"{subject}, although {they} {fail} {self._where(best)}."]
 
     def on_the_rest(self) -> list[str]:
-        verdict = self._verdict
-        rest = [s for s in verdict.standings if not any(s is best for best in verdict.best)]
+        verdict, rest = self._verdict, self._rest
         if not rest:
             return []
         worst, names = rest[-1], names_of(rest)
@@ -76,13 +77,14 @@ class _Wording:
         more = " more often" * all(s.failures > verdict.best[-1].failures > 0 for s in rest)
         return [f"The other {len(names)} fail{more}: {worst.model.name} {failure}."]
 
-    def safe_range(self, standings: Sequence[Standing]) -> list[str]:
-        """Of them all if they share one, and else of the first."""
+    def safe_range(self, standings: Sequence[Standing] = ()) -> list[str]:
+        """Of them all if they share one, and else of the first. By default, of the best."""
+        standings = standings or self._best
         first, setting = standings[0], self._verdict.setting
         if not first.advice:
             return []
         safe = [s.advice and _range_text(setting, s.advice) for s in standings]
-        is_alone = len(standings) == 1 and (first is self._verdict.own or len(first.models) == 1)
+        is_alone = len(names_of(standings)) == 1 or not any(first is s for s in self._best)
         shared = len(set(safe)) == 1
         if not safe[0]:
             return [f"No safe range was found{f' for {first.model.name}' * (not shared)}."]
@@ -149,5 +151,15 @@ def _range_text(setting: Setting, advice: Advice) -> str | None:
         text = f"parts of magnitude {distinct.pop()}"
     else:
         text = "parts " + listed([f"of {name} from {span}" for name, span in spans.items()])
+    limits = provisos(advice)
+    return text + f", but only {listed(limits)}" * bool(limits)
+
+
+def provisos(advice: Advice | None) -> list[str]:
+    """In what limited sense a range is safe."""
+    if not (advice and advice.tolerance):
+        return []
     is_absolute = advice.tolerance.yardstick is Yardstick.ABSOLUTE
-    return text + ", but only to an absolute tolerance" * is_absolute
+    return ["to an absolute tolerance"] * is_absolute + [
+        "off the poles"
+    ] * advice.tolerance.skips_poles
