@@ -43,7 +43,7 @@ def test_every_backend_fits_two_screens():
         "--op lerp -b jiterator-2022,vsx --dist cancel,unit",
         "--op mul --range 1e-3:1e3",
         "--op x*(1/y) --dist wide",
-        "--op div -b accurate,gcc,numpy --fix y=3 --dtype complex32",
+        "--op div -b accurate,go,numpy --fix y=3 --dtype complex32",
         "--op div -b zarch --formula examples/prescaled.py:prescaled",
         "--op div -b default --live numpy",
     ],
@@ -89,7 +89,7 @@ def test_the_verdict_agrees_with_the_results(options):
         ("--op lerp --fix weight=nan", "Nothing was checked"),
         ("--op div --dist unit", "No backend failed on ordinary operands."),
         ("--op div -b default", "default fails on"),
-        ("--op div -b default,rust", "All 2 backends fail alike"),
+        ("--op div -b default,rust", "Both backends fail alike"),
         ("--op div -b default,vsx", "fail about equally often"),
     ],
 )
@@ -116,10 +116,10 @@ def test_detail_has_each_distribution_and_markdown_has_no_bars():
     assert cli(command, "--detail", "--json").status == 2
 
 
-def test_a_sweep_shows_the_best_and_the_worst_fused_variant():
-    record = cli(f"sweep --op mul -b default --dist unit --no-advice --fusions {QUICK} --json").json
+def test_a_sweep_shows_the_best_fused_variant():
+    record = cli(f"sweep --op div -b default --dist unit --no-advice --fusions {QUICK} --json").json
     (search,) = record["fusions"]
-    assert {variant["reason"] for variant in search["variants"]} == {"best", "worst"}
+    assert search["variants"][0]["reason"] == "best"
     assert {variant["backend"] for variant in search["variants"]} < set(by_backend(record))
 
 

@@ -57,7 +57,8 @@ class _Wording:
             alike = "about equally often" if len(best) > 1 else "alike, with one formula"
             whys = (self._why(standing, named=len(best) > 1) for standing in best)
             why = next(filter(None, whys), "")
-            return [f"All {len(names)} backends fail {alike}: {self._where(best)}{why}."]
+            every = "Both" if len(names) == 2 else f"All {len(names)}"
+            return [f"{every} backends fail {alike}: {self._where(best)}{why}."]
         are, they, fail = ("are", "they", "fail") if len(names) > 1 else ("is", "it", "fails")
         subject = f"{some_of(names)} {are} best"
         if not leader.fails:
@@ -100,7 +101,7 @@ class _Wording:
         if least in (most, "-") or can_be_ill_conditioned(self._verdict.setting.op):
             return []
         kind = next(iter(first.results))
-        where = "" if kind is Operands.ALL else f" on {kind} ones"
+        where = f" on {kind} operands" * (len(first.results) > 1)
         return [f"The worst rel_u{where} ranges from {least} ({first.model.name}) to {most}."]
 
     def _scope(self, standing: Standing) -> str:

@@ -32,8 +32,9 @@ OPERANDS_OF = {
     EXHAUSTIVE: Operands.ALL,
     "input": Operands.ALL,
 }
-# Counts of failures that differ by less than this many standard deviations are a tie.
-_TIE = 3
+# Counts of failures that differ by less than this many standard deviations are a tie. Formulas
+# share their samples, so the true deviation is smaller than that of independent counts.
+_TIE = 2
 
 
 class Standing(NamedTuple):
