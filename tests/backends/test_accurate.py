@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from cplxdiag import emulate
+from cplxdiag import emulate, ulp_error
 from cplxdiag.backends.models import trace
 from cplxdiag.backends.registry import backend_named
 from cplxdiag.formats.floats import Format
@@ -141,6 +141,15 @@ def test_whole_powers_that_fit_are_exact(dtype):
 )
 def test_powers_at_the_edges(x, y, power):
     assert accurate("pow", x, y, dtype="complex64") == power
+
+
+def test_log1p_where_three_rounding_errors_cancel():
+    """Of a binade's points nearest the circle |1 + z| = 1, the very nearest."""
+    y = np.arange(2**23, 2**24, 3) * 2.0**-35
+    x = (-y * y / (1 + np.sqrt(1 - y * y))).astype(np.float32).astype(float)
+    nearest = np.argpartition(abs(2 * x + y * y + x * x), 500)[:500]
+    z = np.append(x[nearest] + 1j * y[nearest], -5.9458387e-08 + 0.0003448431j).astype(np.complex64)
+    assert ulp_error("log1p", z, observed=accurate("log1p", z)).max() <= 8
 
 
 def test_a_flushed_angle_still_has_its_logarithm_to_base_two():

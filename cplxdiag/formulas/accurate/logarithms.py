@@ -54,11 +54,13 @@ def _squared_modulus_less_one(z: Complex) -> Real:
 def _plus_squares(addend: Real, a: Real, b: Real) -> Real:
     """addend + a² + b², within a few u however much it cancels.
 
-    The terms are added from the largest down. Each sum either cancels, and is then exact, or is
-    so large that the terms still to come cannot cancel it.
+    Three rounding errors are gathered into one float, and the terms are then added from the largest
+    down. Each sum either cancels, and is then exact, or is too large for the rest to cancel it.
     """
     first, first_error = two_product("first_square", a, a)
     second, second_error = two_product("second_square", b, b)
     partial, partial_error = two_sum("partial", addend, first)
-    tail, tail_error = two_sum("tail", first_error, second_error)
-    return step("squared_modulus_less_one", partial + second + partial_error + tail + tail_error)
+    squares_tail, squares_tail_error = two_sum("squares_tail", first_error, second_error)
+    tail, tail_error = two_sum("tail", partial_error, squares_tail)
+    head = step("head", partial + second)
+    return step("squared_modulus_less_one", head + tail + tail_error + squares_tail_error)
