@@ -41,23 +41,24 @@ def expm1(z: Complex) -> Complex:
 
 
 def sigmoid(z: Complex) -> Complex:
-    """With d = exp(−|x|), which cannot overflow, the divisor is 1 + d·cos y ± i·d·sin y."""
+    """1/(1 + e⁻ᶻ) on the right and eᶻ/(1 + eᶻ) on the left, so the power's length is at most 1."""
     (cosine, sine), distance = rotation(z.im), step("distance", abs(z.re))
     decay = step("decay", libm("exp", -distance))
-    # Near a pole d is 1 and the cosine −1, so each is taken as its distance from there.
-    decay_less_one = step("decay_less_one", libm("expm1", -distance))
-    cosine_plus_one = step("cosine_plus_one", sine * sine / (1 - cosine))
-    is_near_pole = step("is_near_pole", (distance < 1) & (cosine < -0.5))
-    divisor_re = where(
-        is_near_pole, fma(decay_less_one, cosine, cosine_plus_one), fma(decay, cosine, 1)
-    )
-    divisor = step("divisor", Complex(divisor_re, decay * sine))
-    decay_plus_cosine = where(is_near_pole, decay_less_one + cosine_plus_one, decay + cosine)
-    on_left = decay * step("decay_plus_cosine", decay_plus_cosine)
-    numerator = Complex(step("numerator_re", where(z.re < 0, on_left, divisor.re)), divisor.im)
-    squared = step("squared_divisor", fma(divisor.re, divisor.re, divisor.im * divisor.im))
-    limit = Complex(where(z.re > 0, 1, z.re.like(0)), 0)
-    return where(isinf(z.re), limit, numerator.over(squared))
+    divisor_im, is_left = step("divisor_im", decay * sine), step("is_left", z.re < 0)
+
+    def quotient(name: str, divisor_re: Real, decay_plus_cosine: Real) -> Complex:
+        divisor_re = step(f"{name}_divisor_re", divisor_re)
+        squared = step(f"{name}_squared", fma(divisor_re, divisor_re, divisor_im * divisor_im))
+        re = step(f"{name}_numerator_re", where(is_left, decay * decay_plus_cosine, divisor_re))
+        return Complex(re, divisor_im).over(squared)
+
+    far = quotient("far", fma(decay, cosine, 1), decay + cosine)
+    # Near a pole the decay is 1 and the cosine −1, so each is taken as its distance from there.
+    less_one = step("decay_less_one", libm("expm1", -distance))
+    plus_one = step("cosine_plus_one", sine * sine / (1 - cosine))
+    near = quotient("near", fma(less_one, cosine, plus_one), less_one + plus_one)
+    finite = where(step("is_near_pole", (distance < 1) & (cosine < -0.5)), near, far)
+    return where(isinf(z.re), Complex(where(is_left, 0, z.re.like(1)), 0), finite)
 
 
 def rotation(phase: Real) -> Complex:

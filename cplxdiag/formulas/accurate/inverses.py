@@ -7,7 +7,7 @@ asin and its kin follow Hull, Fairgrieve and Tang (ACM TOMS 23, 1997), and atanh
 import math
 from math import nan
 
-from cplxdiag.formulas.accurate.scaling import scaled_norm
+from cplxdiag.formulas.accurate.scaling import square_limit
 from cplxdiag.graph.functions import (
     atan2,
     copysign,
@@ -50,14 +50,17 @@ def atanh(z: Complex) -> Complex:
     # Where this cancels, its error is small beside 2y.
     inside = step("one_less_squared_modulus", fma(-y, y, fma(-x, x, 1)))
     # On the imaginary axis the real part is zero, even beside a NaN.
-    moderate = Complex(where(x == 0, z.re, copysign(re, z.re)), 0.5 * atan2(2 * z.im, inside))
+    re = step("signed", where(x == 0, z.re, copysign(re, z.re)))
+    moderate = Complex(re, 0.5 * atan2(2 * z.im, inside))
 
     # Far out, atanh z is 1/z ± ½πi.
-    norm = scaled_norm(z)
-    far_re = where(isinf(z), copysign(0, z.re), z.re * norm.scale / norm.squared * norm.scale)
-    quarter_turn = copysign(math.pi / 2, z.im)
-    far = Complex(far_re, where(isnan(y) | (isnan(x) & ~isinf(y)), nan, quarter_turn))
-    return where(norm.is_huge | isinf(z), far, moderate)
+    limit = square_limit(z.format)
+    a, b = step("scaled", z.times(limit**-2))
+    inverse = a / step("squared_modulus", fma(a, a, b * b)) * limit**-2
+    far_re = step("reciprocal_re", where(isinf(z), copysign(0, z.re), inverse))
+    is_undefined = step("is_undefined", isnan(y) | (isnan(x) & ~isinf(y)))
+    far = Complex(far_re, where(is_undefined, nan, copysign(math.pi / 2, z.im)))
+    return where(step("is_far", (x > limit) | (y > limit)), far, moderate)
 
 
 def _leg_and_height(z: Complex) -> tuple[Real, Real]:

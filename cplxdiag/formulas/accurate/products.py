@@ -65,7 +65,9 @@ def _product(operands: dict[str, Complex], left: str, right: str) -> Complex:
     infinite = plain(_outline(left, x), _outline(right, y)).times(inf)
     is_infinite = step("is_infinite", _is_infinite(left, x) | _is_infinite(right, y))
     special = where(is_infinite, infinite, x.like(complex(nan, nan)))
-    scaled = where(isfinite(x) & isfinite(y), Complex(ldexp(*re), ldexp(*im)), special)
+    scaled = where(
+        _is_finite(left, x) & _is_finite(right, y), Complex(ldexp(*re), ldexp(*im)), special
+    )
     return direct_if_moderate(operands, direct, scaled)
 
 

@@ -11,7 +11,7 @@ from cplxdiag.formulas.accurate.exponentials import (
     times_large,
 )
 from cplxdiag.formulas.accurate.scaling import Split
-from cplxdiag.graph.functions import copysign, fma, isfinite, isinf, libm, step, where
+from cplxdiag.graph.functions import copysign, fma, isfinite, isinf, isnan, libm, step, where
 from cplxdiag.graph.rewrites import Formula
 from cplxdiag.graph.values import Complex, Real
 
@@ -25,15 +25,15 @@ def turned(odd_function: Formula, z: Complex) -> Complex:
 def sinh(z: Complex) -> Complex:
     (x, y), (cosine, sine) = z, rotation(z.im)
     re, im = _sinh_and_cosh_times(x, cosine, sine)
-    undirected = Complex(where((x == 0) | isinf(x), x, nan), nan)
-    return where(isfinite(y), Complex(re, where(y == 0, y, im)), undirected)
+    special = Complex(where((x == 0) | isinf(x), x, nan), where(y == 0, y, nan))
+    return where(isnan(x) | ~isfinite(y), special, Complex(re, im))
 
 
 def cosh(z: Complex) -> Complex:
     (x, y), (cosine, sine) = z, rotation(z.im)
     im, re = _sinh_and_cosh_times(x, sine, cosine)
-    undirected = Complex(where(isinf(x), abs(x), nan), where(x == 0, x, nan))
-    return where(isfinite(y), Complex(re, where(y == 0, copysign(0, x) * y, im)), undirected)
+    special = Complex(where(isinf(x), abs(x), nan), where((x == 0) | (y == 0), 0, x.like(nan)))
+    return where(isnan(x) | ~isfinite(y), special, Complex(re, im))
 
 
 def cos(z: Complex) -> Complex:
@@ -43,7 +43,7 @@ def cos(z: Complex) -> Complex:
 def tanh(z: Complex) -> Complex:
     """(sinh x·cosh x + i·sin y·cos y) / (sinh² x + cos² y), in which nothing cancels."""
     (x, y), turn = z, rotation(z.im)
-    distance, unit = step("distance", abs(x)), step("sign", copysign(1, x))
+    distance, unit = step("distance", abs(x)), step("unit", copysign(1, x))
     # Here exp(−2|x|) is nearly subnormal, so its root is applied twice.
     is_saturated = step("is_saturated", distance > -math.log(2 * z.format.smallest_normal) / 2)
     root = step("root_of_decay", libm("exp", -distance))
