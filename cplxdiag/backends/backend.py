@@ -67,6 +67,8 @@ class Backend(NamedTuple):
     operators: Operators | None = None
     # The formats that its formulas are tied to.
     formats: tuple[Format, ...] = tuple(Format)
+    # Why an op has no formula in one of those formats.
+    gaps: Mapping[tuple[str, Format], str] = {}
     # What ships on the same hardware, if this backend does not.
     shipped_instead: tuple[str, ...] = ()
     lacks_binary64: bool = False

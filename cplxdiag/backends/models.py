@@ -69,6 +69,8 @@ def obstacle(backend: Backend, setting: Setting) -> str | None:
     if _working_format(setting) not in backend.formats:
         dtypes = " and ".join(fmt.dtype for fmt in backend.formats)
         return f"{backend.name} has no {setting.fmt.dtype}: its formula is tied to {dtypes}."
+    if gap := backend.gaps.get((op.name, _working_format(setting))):
+        return f"{backend.name} has no formula for {op.name} in {setting.fmt.dtype}: {gap}."
     return None
 
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.operators import Operators
 from cplxdiag.errors import InputError, quoted
+from cplxdiag.formats.floats import Format
 from cplxdiag.graph.rewrites import Formula
 
 
@@ -17,6 +18,7 @@ def older_release(
     versions: tuple[str, ...],
     changed: Mapping[str, Formula | None],
     operators: Operators | None = None,
+    gaps: Mapping[tuple[str, Format], str] = {},
 ) -> Backend:
     """The backend in these releases. `changed` has None for an op that they lack."""
     series = ".".join(versions[-1].split(".")[:2])
@@ -26,6 +28,7 @@ def older_release(
         formulas={op: formula for op, formula in formulas.items() if formula},
         versions=versions,
         operators=operators,
+        gaps=gaps,
     )
 
 

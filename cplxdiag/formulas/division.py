@@ -20,6 +20,13 @@ def fused_numerator(x: Complex, y: Complex) -> Complex:
     return step("numerator", Complex(fma(b, d, a * c), fma(a, -d, b * c))).over(squared_divisor(y))
 
 
+def contracted(x: Complex, y: Complex) -> Complex:
+    """The textbook's as compilers contract it: the first product of each sum is fused."""
+    (a, b), (c, d) = x, y
+    numerator = step("numerator", Complex(fma(a, c, b * d), fma(b, c, -(a * d))))
+    return numerator.over(step("squared_divisor", fma(c, c, d * d)))
+
+
 def fused_reciprocal(x: Complex, y: Complex) -> Complex:
     (a, b), (c, d) = x, y
     inverse = step("inverse_square", 1 / step("squared_divisor", fma(c, c, d * d)))

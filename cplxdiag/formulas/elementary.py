@@ -1,12 +1,16 @@
 """Functions that PyTorch composes from the C library's."""
 
 import math
+from functools import partial
 
 from cplxdiag.formulas.product import Product
+from cplxdiag.formulas.smith import MulAdd, unfused
 from cplxdiag.formulas.special_values import annex_g_product
-from cplxdiag.graph.functions import atan2, hypot, isnan, iszero, libm, step, where
+from cplxdiag.graph.functions import atan2, copysign, hypot, isnan, iszero, libm, step, where
 from cplxdiag.graph.rewrites import Formula
 from cplxdiag.graph.values import Bool, Complex
+
+_EXP = partial(libm, "exp")
 
 
 def modulus(z: Complex) -> Complex:
@@ -33,12 +37,13 @@ def log_over(divide: Formula, divisor: float, z: Complex) -> Complex:
     return divide(step("logarithm", libm("log", z)), z.like(divisor))
 
 
-def asin_by_log(z: Complex) -> Complex:
+def asin_by_log(z: Complex, negative_nan: bool = False) -> Complex:
     """−i·log(iz + √(1 − z²)), which cancels for large z and loses small z against the 1."""
     a, b = z
     cross = -b * a
     # The root reads a NaN's sign. IBM Z and POWER make a new NaN positive, and x86 negative.
-    cross = where(isnan(cross) & ~isnan(z), math.nan, cross)
+    new_nan = copysign(math.nan, a.like(-1 if negative_nan else 1))
+    cross = where(isnan(cross) & ~isnan(z), new_nan, cross)
     radicand = step("one_minus_square", Complex(1 - (a * a - b * b), cross + cross))
     root = step("root", libm("sqrt", radicand))
     argument = step("log_argument", Complex(root.re - b, root.im + a))
@@ -61,16 +66,16 @@ def exp2(z: Complex) -> Complex:
     return libm("exp", step("exponent", z.times(math.log(2))))
 
 
-def sigmoid(reciprocal: Formula, z: Complex) -> Complex:
+def sigmoid(reciprocal: Formula, z: Complex, exponential: Formula = _EXP) -> Complex:
     """1/(1 + exp(−z)). The exponential overflows where the result is merely small."""
-    exponential = step("exponential", libm("exp", z.like(0) - z))
-    return reciprocal(step("one_plus_exponential", z.like(1) + exponential))
+    power = step("exponential", exponential(z.like(0) - z))
+    return reciprocal(step("one_plus_exponential", z.like(1) + power))
 
 
-def expm1(z: Complex) -> Complex:
+def expm1(z: Complex, muladd: MulAdd = unfused) -> Complex:
     a, b = z
     half_sine = step("half_angle_sine", libm("sin", b / 2))
-    re = libm("expm1", a) * libm("cos", b) - 2 * half_sine * half_sine
+    re = muladd(libm("expm1", a), libm("cos", b), -(2 * half_sine * half_sine))
     return Complex(re, libm("exp", a) * libm("sin", b))
 
 

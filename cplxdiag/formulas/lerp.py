@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cplxdiag.formats.floats import BINARY64
 from cplxdiag.formulas.product import Product, squared_modulus
-from cplxdiag.graph.functions import fma, step, where
+from cplxdiag.graph.functions import fma, hypot, step, where
 from cplxdiag.graph.values import Bool, Complex, Real
 
 
@@ -14,6 +14,10 @@ def is_small(weight: Complex) -> Bool:
 
 def is_small_fused(weight: Complex) -> Bool:
     return fma(weight.re, weight.re, weight.im * weight.im) < 0.25
+
+
+def is_small_by_library(weight: Complex) -> Bool:
+    return hypot(*weight) < 0.5
 
 
 def is_small_by_hypot(weight: Complex) -> Bool:

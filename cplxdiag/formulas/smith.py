@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from cplxdiag.formats.floats import BINARY64
 from cplxdiag.formulas.special_values import annex_g_quotient
 from cplxdiag.graph.functions import fma, iszero, larger, step, where
 from cplxdiag.graph.values import Bool, Complex, Real
@@ -59,6 +60,13 @@ def by_reciprocal_fused(x: Complex, y: Complex) -> Complex:
 
 def by_reciprocal_fused_below(x: Complex, y: Complex) -> Complex:
     return by_reciprocal(x, y, below=fma)
+
+
+def by_wide_reciprocal(x: Complex, y: Complex, muladd: MulAdd = unfused) -> Complex:
+    """`by_reciprocal` when the source says 1.0/denominator: the last two steps are in binary64."""
+    _, numerator, denominator = terms(x, y, abs(y.re) >= abs(y.im), muladd, muladd)
+    quotient = numerator.to(BINARY64).times(step("inverse", 1 / denominator.to(BINARY64)))
+    return where(iszero(y), x.over(0), quotient.to(x.format))
 
 
 def libgcc(x: Complex, y: Complex, muladd: MulAdd = unfused) -> Complex:

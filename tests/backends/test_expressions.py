@@ -1,5 +1,7 @@
 """Each backend's rules for an expression, against the real system and on known cases."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -20,14 +22,20 @@ from cplxdiag.graph.values import Complex, Real
 from cplxdiag.ops.registry import op_named
 from cplxdiag.ops.setting import Setting
 from tests.backends.test_recordings import RECORDED_LIBRARY
+from tests.recorder import store
 from tests.recorder.expressions import EXPRESSIONS
-from tests.support import DATA, by_backend, cli, columns, number
+from tests.support import by_backend, cli, columns, number
 
 
 def recorded(dtype):
-    with np.load(DATA / "recordings" / f"expressions-{dtype}.npz") as file:
-        arrays = dict(file)
-    return dict(zip("xy", columns(arrays.pop("operands")), strict=True)), arrays
+    recordings = store.in_file(Path(f"expressions-{dtype}.npz"))
+    operands = dict(zip("xy", columns(recordings["numpy"].operands), strict=True))
+    return operands, {name: recording.results for name, recording in recordings.items()}
+
+
+def calls_another_library(model):
+    is_this_one = RECORDED_LIBRARY and model.backend.evidence is not Evidence.EMULATED
+    return uses(model.graph, Primitive.CALL) and not is_this_one
 
 
 def nan_where_it_raises(model, setting):
@@ -46,7 +54,7 @@ def test_rules_match_bit_for_bit(dtype):
         setting = Setting(op_named(text), format_of(dtype))
         backends = usable(map(BACKENDS.get, arrays), setting, False)
         models = [nan_where_it_raises(trace(backend, setting), setting) for backend in backends]
-        models = [m for m in models if RECORDED_LIBRARY or not uses(m.graph, Primitive.CALL)]
+        models = [model for model in models if not calls_another_library(model)]
         results = emulated(setting, models, [operands[name] for name in setting.op.operands])
         for model, got in zip(models, results, strict=True):
             checked.add(model.name)

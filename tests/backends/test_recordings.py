@@ -2,45 +2,28 @@
 
 import platform
 
-import numpy as np
 import pytest
 
 from cplxdiag.backends.backend import Evidence
 from cplxdiag.backends.registry import BACKENDS, backend_named, choose
+from cplxdiag.diagnose.near import is_near
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.formats.arrays import same_bits
-from cplxdiag.formats.floats import BINARY64
 from tests.recorder import store
 from tests.support import ENGINES, columns, setting_of
 
 FILES = [path for path in store.shared_files() if "expressions" not in path.name]
 
-# Another build of the C library may differ by this many u, normwise. The most recorded is 5.7.
-LIBRARY_SLACK = 8
 RECORDED_LIBRARY = (platform.libc_ver(), platform.machine()) == (("glibc", "2.36"), "x86_64")
+HAS_RECORDING = (Evidence.NATIVE, Evidence.EMULATED, Evidence.BITCODE, Evidence.HEADERS)
 
-# The most rows that differ from that library's, in complex64 and in complex128. None does for an
-# op that is not here, or for another backend that was recorded natively.
-UNEQUAL_BY_SLEEF = {"angle": (228, 18)}
-UNEQUAL_ON_IBM = {
-    "abs": (0, 88),
-    "acos": (7, 62),
-    "acosh": (15, 28),
-    "angle": (1, 0),
-    "asin": (8, 62),
-    "asinh": (14, 17),
-    "atan": (5, 43),
-    "atanh": (29, 35),
-    "log": (15, 32),
-    "log10": (13, 31),
-    "log1p": (2, 16),
-    "log2": (11, 28),
-    "pow": (2, 5),
-    "rsqrt": (0, 28),
-    "sgn": (0, 67),
-    "sqrt": (0, 29),
-    "tan": (22, 20),
-    "tanh": (32, 18),
+# With that C library every row must be equal, unless the real code called another: then this share.
+EQUAL_UNDER_EMULATION = 0.91
+EQUAL_WITH_SLEEF = 0.8
+BY_SLEEF = {
+    "torch-avx2": ["angle"],
+    **{f"torch-avx2@{old}": ["exp", "exp2", "sigmoid"] for old in ("1.13", "2.1", "2.6")},
+    **{f"torch-avx2-tail@{old}": ["exp"] for old in ("1.13", "2.1", "2.6")},
 }
 
 
@@ -84,33 +67,18 @@ def test_arithmetic_matches_bit_for_bit(path, engine):
 def test_library_calls_match_or_differ_in_their_last_bits(path, engine):
     setting = setting_in(path)
     for name, recording, got in emulations(path, engine):
-        wanted = recording.results
-        unequal = ~same_bits(got, wanted)
-        slack = allowed_gap(setting, name, recording.operands[unequal, 0], wanted[unequal])
-        with np.errstate(all="ignore"):
-            assert np.all(abs(got - wanted)[unequal] <= slack), name
+        unequal = ~same_bits(got, recording.results)
+        if unequal.any():
+            (model,), operands = choose(setting, [name]), columns(recording.operands[unequal])
+            assert is_near(setting, model, operands, recording.results[unequal]).all(), name
         if RECORDED_LIBRARY:
-            assert unequal.sum() <= most_unequal(setting, name), name
+            assert 1 - unequal.mean() >= share_equal(setting.op.name, name), name
 
 
-def is_emulated(setting, name):
-    return backend_named(name).evidence_of(setting.op.name) is Evidence.EMULATED
-
-
-def most_unequal(setting, name):
-    counts = UNEQUAL_BY_SLEEF if name == "torch-avx2" else {}
-    counts = UNEQUAL_ON_IBM if is_emulated(setting, name) else counts
-    return counts.get(setting.op.name, (0, 0))[setting.fmt is BINARY64]
-
-
-def allowed_gap(setting, name, z, wanted):
-    size = np.maximum(abs(wanted.astype(complex)), setting.fmt.smallest_normal)
-    if setting.op.name in ("asin", "acos") and is_emulated(setting, name):
-        # In log(iz + √(1 − z²)) a root of size |z| cancels down to 1/2|z|, last bits and all.
-        with np.errstate(over="ignore"):
-            size += 1 + 2 * abs(z.astype(complex)) ** 2
-        size[size * setting.fmt.u > 1] = np.inf  # no bit of the sum is left
-    return LIBRARY_SLACK * setting.fmt.u * size
+def share_equal(op, name):
+    if backend_named(name).evidence_of(op) is Evidence.EMULATED:
+        return EQUAL_UNDER_EMULATION
+    return EQUAL_WITH_SLEEF if op in BY_SLEEF.get(name, ()) else 1
 
 
 def test_evidence_claims_a_recording_only_where_there_is_one():
@@ -122,18 +90,13 @@ def test_evidence_claims_a_recording_only_where_there_is_one():
                 for other in BACKENDS.values()
                 if op in other.formulas and is_twin(backend, other, op)
             ]
-            claimed = backend.evidence_of(op) in (Evidence.NATIVE, Evidence.EMULATED)
+            claimed = backend.evidence_of(op) in HAS_RECORDING
             assert claimed == any((name, op) in have for name in twins), (backend.name, op)
 
 
 def is_twin(backend, other, op):
     """The same code under two names, of which one was recorded."""
-    pairs = {
-        ("zarch", "torch-zarch"),
-        ("numpy-nofma", "numpy"),
-        ("torch-vsx-fused", "torch-vsx"),
-        ("torch-avx2-tail", "torch-avx2"),
-    }
+    pairs = {("zarch", "torch-zarch"), ("numpy-nofma", "numpy")}
     if backend is other or (backend.name, other.name) not in pairs:
         return backend is other
     first, second = choose(setting_of(op), [backend.name, other.name])

@@ -23,6 +23,8 @@ def read(reader, name, operands, last_arguments=()):
 
 
 def results(formula, recording):
+    if recording.op == "expressions":
+        raise NotImplementedError("an operator reaches its kernel through code that is not read")
     setting = Setting(op_named(recording.op), format_of(recording.dtype))
     model = Model(GIVEN, formula(*setting.operands).nodes)
     return emulated(setting, [model], [*np.ascontiguousarray(recording.operands.T)], "numpy")[0]

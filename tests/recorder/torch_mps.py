@@ -82,4 +82,6 @@ def run(pattern, operands):
     def kernel(*operands):
         return graphs.read(reader, f"@{name}", operands, [*length, thread])
 
-    return (flushing(kernel) if "air.compile.denorms_disable" in text else kernel)(*operands)
+    # A kernel that widens complex32 has no subnormal step, and its conversions are not arithmetic.
+    flushes = "air.compile.denorms_disable" in text and "air.convert.f.v2f32" not in text
+    return (flushing(kernel) if flushes else kernel)(*operands)

@@ -35,7 +35,7 @@ Vector<Part> interpolate(Vector<Part> start, Vector<Part> end, Vector<Part> weig
 #endif
 }
 
-// The complex classes lack these functions, so PyTorch's kernels call the scalar ones.
+// The complex classes lack these functions, or did, so PyTorch's kernels call the scalar ones.
 template <typename Part, c10::complex<Part> function(const c10::complex<Part>&)>
 Vector<Part> by_element(Vector<Part> z, Vector<Part>, Vector<Part>) {
   c10::complex<Part> lanes[Vector<Part>::size()];
@@ -61,6 +61,7 @@ void run(const std::string& op) {
       {"sigmoid", [](V z, V, V) -> V { return (V(1) + (V(0) - z).exp()).reciprocal(); }},
       {"asinh", by_element<Part, std::asinh<Part>>},
       {"acosh", by_element<Part, std::acosh<Part>>},
+      {"atanh", by_element<Part, std::atanh<Part>>},
       {"abs2", [](V z, V, V) -> V { return V(z.abs_2_()).real(); }},
       METHOD(abs),  METHOD(angle), METHOD(sgn),   METHOD(reciprocal),
       METHOD(sqrt), METHOD(rsqrt),
@@ -68,7 +69,7 @@ void run(const std::string& op) {
       METHOD(log),  METHOD(log2),  METHOD(log10), METHOD(log1p),
       METHOD(sin),  METHOD(cos),   METHOD(tan),
       METHOD(asin), METHOD(acos),  METHOD(atan),
-      METHOD(sinh), METHOD(cosh),  METHOD(tanh),  METHOD(atanh),
+      METHOD(sinh), METHOD(cosh),  METHOD(tanh),
   };
   const auto kernel = kernels.at(op);
 

@@ -1,5 +1,16 @@
 """PyTorch's kernels, and the references of its test suite."""
 
-from cplxdiag.backends.systems.pytorch import cpu, cuda, mps, references
+from cplxdiag.backends.systems.pytorch import (
+    arm,
+    cuda,
+    ibm,
+    macos,
+    mps,
+    references,
+    x86,
+    x86_releases,
+)
 
-BACKENDS = (*references.BACKENDS, *cpu.BACKENDS, *cuda.BACKENDS, *mps.BACKENDS)
+_PLATFORMS = (references, x86, x86_releases, arm, macos, ibm, cuda, mps)
+
+BACKENDS = tuple(backend for platform in _PLATFORMS for backend in platform.BACKENDS)

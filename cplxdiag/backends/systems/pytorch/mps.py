@@ -7,6 +7,7 @@ from cplxdiag.backends.operators import Operators, flushed, unmixed
 from cplxdiag.backends.systems.pytorch.tensors import pytorch, tensor_rules
 from cplxdiag.formulas import division, lerp, product, reciprocal
 from cplxdiag.formulas.composition import widened_in_half
+from cplxdiag.formulas.pytorch.mps import FUNCTIONS
 from cplxdiag.graph.functions import iszero, step, where
 from cplxdiag.graph.rewrites import Formula, flushing
 from cplxdiag.graph.values import Complex
@@ -33,17 +34,23 @@ _KERNELS: dict[str, Formula] = {
     "sub": partial(_sum, Complex.__sub__),
     "lerp": flushing(partial(lerp.one_branch, product.fused_ac_ad)),
     "square": flushing(partial(product.square, product.fused_ac_ad)),
+    **{op: flushing(formula) for op, formula in FUNCTIONS.items()},
 }
 # These compute complex32 in binary32, where none of their steps can be subnormal.
 _WIDENED: dict[str, Formula] = {"div": division.by_dot_products, "mul": product.fused_ac_ad}
 
-# Other exponents go to Metal's own exp and log.
 _POWERS: dict[int, Formula] = {
     -1: _KERNELS["reciprocal"],
     0: lambda z: z.like(1),
     1: lambda z: z,
     2: _KERNELS["square"],
 }
+
+
+def _power(n: int) -> Formula:
+    return _POWERS.get(n, lambda z: _KERNELS["pow"](z, z.like(n)))
+
+
 _UNMIXED = flushed(unmixed(_KERNELS)) | {
     "complex * complex": widened_in_half(_KERNELS["mul"], _WIDENED["mul"]),
     "complex / complex": widened_in_half(_KERNELS["div"], _WIDENED["div"]),
@@ -60,7 +67,7 @@ BACKENDS = (
             "The GPU is assumed to fuse every product that the bitcode lets it, to fuse the "
             "second term of a dot product, and to flush subnormals in all its arithmetic."
         ),
-        operators=Operators(tensor_rules(_KERNELS, _UNMIXED), _POWERS.get),
+        operators=Operators(tensor_rules(_KERNELS, _UNMIXED), _power),
         widened_half=_WIDENED,
     ),
     _apple(

@@ -4,13 +4,13 @@ from functools import partial
 
 from cplxdiag.backends.backend import EXPRESSIONS, Backend, Evidence, Role
 from cplxdiag.backends.operators import Operators, as_in_c
-from cplxdiag.backends.systems.pytorch import cpu
+from cplxdiag.backends.systems.pytorch import ibm
 from cplxdiag.backends.systems.pytorch.tensors import pytorch
 from cplxdiag.formulas import division, lerp, product
 from cplxdiag.graph.rewrites import Formula
 
 _TEST_SUITE = "aten/src/ATen/test/vec_test_all_types.h and native/Lerp.h"
-_FROM_THE_CLASS = {*cpu.ZARCH.formulas, EXPRESSIONS} - {"div", "mul", "lerp"}
+_FROM_THE_CLASS = {*ibm.ZARCH.formulas, EXPRESSIONS} - {"div", "mul", "lerp"}
 
 
 def _reference(
@@ -40,12 +40,12 @@ BACKENDS = (
         "zarch",
         "scaled; PyTorch's test reference for IBM Z",
         _TEST_SUITE + "; ops beyond div, mul and lerp as torch-zarch",
-        {**cpu.ZARCH.formulas, "lerp": partial(lerp.two_branch, product.fused_bd_ad)},
+        {**ibm.ZARCH.formulas, "lerp": partial(lerp.two_branch, product.fused_bd_ad)},
         Role.REFERENCE,
         architecture="s390x",
         roles={"lerp": Role.DEFINITION, **dict.fromkeys(_FROM_THE_CLASS, Role.SHIPPED)},
-        evidences={op: cpu.ZARCH.evidence_of(op) for op in _FROM_THE_CLASS},
-        operators=cpu.ZARCH.operators,
+        evidences={op: ibm.ZARCH.evidence_of(op) for op in _FROM_THE_CLASS},
+        operators=ibm.ZARCH.operators,
         shipped_instead=("torch-zarch",),
     ),
     _reference(
