@@ -61,15 +61,19 @@ def is_small_against_scale(
 
 
 def ill_conditioned_rows(
-    setting: Setting, operands: Sequence[Array], scores: "ScoreArrays"
+    setting: Setting,
+    operands: Sequence[Array],
+    scores: "ScoreArrays",
+    reference: Array | None = None,
 ) -> Array:
-    """Which rows are failures that are ill-conditioned."""
+    """Which rows are failures that are ill-conditioned. A known `reference` saves some work."""
     from cplxdiag.reference.batch import references
 
     found = scores.failed & can_be_ill_conditioned(setting.op)
     if found.any():
         failing = [z[found] for z in operands]
-        found[found] = _small(setting, *failing, references(setting, failing), scores.value[found])
+        wanted = references(setting, failing) if reference is None else reference[found]
+        found[found] = _small(setting, *failing, wanted, scores.value[found])
     return found
 
 

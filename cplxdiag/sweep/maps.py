@@ -99,7 +99,7 @@ def maps_of(
     for formula in plan.formulas:  # one at a time, to keep memory small
         (scored,) = plan.scores([formula], operands)
         finite = np.where(np.isfinite(scored.rel_u), scored.rel_u, 0)
-        excused = ill_conditioned_rows(plan.setting, operands, scored)
+        excused = ill_conditioned_rows(plan.setting, operands, scored, reference)
         figures = scored.status, finite, np.where(excused, Status.INEXACT, scored.status)
         cells[formula] = [values.reshape(shape).max(axis=2) for values in figures] + [overflows]
     across, up = axes

@@ -21,17 +21,18 @@ _SHARED_WITHIN = 2
 
 def assertion_document(verdict: Verdict, most: int | None = None) -> Document:
     """For PyTorch and NumPy, or for only the first of them."""
-    if not (tolerance := _tolerance_of(verdict.subject)):
+    if not (own := _tolerance_of(verdict.subject)):
         return []
-    whom = f"{verdict.subject.model.name} in its"
-    every = list(filter(None, map(_tolerance_of, verdict.standings)))
-    shared = len(every) == len(verdict.standings) > 1 and not verdict.own
-    if shared and all(_is_close(other, tolerance) for other in every):
-        whom, tolerance = "each in its", loosest(every)
+    whom, tolerance = verdict.subject.model.name, own
+    for group, words in ((verdict.best, "each of the best"), (verdict.standings, "each")):
+        others = list(filter(None, map(_tolerance_of, group)))
+        is_shared = len(others) == len(group) and all(_is_close(other, own) for other in others)
+        if is_shared and len(names_of(group)) > 1 and not verdict.own:
+            whom, tolerance = words, loosest(others)
     texts = assertions(verdict.setting.op, tolerance)
     # The sentence says what each one's opening comment does.
     lines = [line for line in _lines(texts[n] for n in ("torch", "numpy")[:most]) if line[0] != "#"]
-    purpose = f"To test {whom} safe range (expected must be correctly rounded):"
+    purpose = f"To test {whom} in its safe range (expected must be correctly rounded):"
     is_scaled = tolerance.yardstick is Yardstick.SCALED
     notes = ["No rtol holds where a result cancels."] if is_scaled else caveats(tolerance)
     return [Paragraph(" ".join([*notes, purpose])), code(*lines)]

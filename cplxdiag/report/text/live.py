@@ -34,7 +34,7 @@ def match_grid(setting: Setting, matches: Sequence[Match], total: int) -> Grid:
 def _match_sentence(report: LiveReport) -> str:
     name, nearest = report.model.name, next(iter(report.matches), None)
     if nearest and nearest.rows == report.samples:
-        return f"{name} has the bits of {some_of(nearest.names)} on every sample that was compared."
+        return f"On every one, {name} has the bits of {some_of(nearest.names, longest=60)}."
     if report.near and report.near[0].share == 1:
         return f"{name} is near {some_of(report.near[0].names)}, but no known formula has its bits."
     if nearest and nearest.rows:

@@ -59,7 +59,7 @@ def _origin(summary: TableSummary) -> list[str]:
         return [
             f"No formula here gives {'all' if nearest.rows else 'any'} of the observed results."
         ]
-    return [f"Every observed result is that of {some_of(nearest.names)}."]
+    return [f"Every observed result is that of {some_of(nearest.names, longest=60)}."]
 
 
 def _grid(summary: TableSummary, verdict: Verdict) -> Grid:

@@ -4,7 +4,7 @@ import cmath
 from collections.abc import Sequence
 
 from cplxdiag.diagnose.case import Case, Outcome
-from cplxdiag.formats.digits import complex_text
+from cplxdiag.formats.digits import complex_text, hex_text
 from cplxdiag.reference.status import Status
 from cplxdiag.report.wording.phrases import FAILURE_PHRASES, figure, ill_conditioning, some_of
 
@@ -38,16 +38,23 @@ def _on_errors(case: Case) -> str:
     inexact = [outcome for outcome in case.outcomes if outcome.score.status is not Status.CORRECT]
     is_alone = len(case.outcomes) == 1
     if not inexact:
-        right = "correctly rounded" if cmath.isfinite(case.reference) else "correct"
-        right = "of the right class" if case.exact and case.exact.class_only else right
-        return (
-            f"{case.outcomes[0].model.name if is_alone else 'Every backend'}'s result is {right}."
-        )
+        whose = case.outcomes[0].model.name if is_alone else "Every backend"
+        return f"{whose}'s result is {_rightness(case)}."
     worst = max(inexact, key=lambda outcome: outcome.score.rel_u)
     error = f"a rel_u of {figure(worst.score.rel_u)}"
     if is_alone:
         return f"{worst.model.name} does not fail, but is not correctly rounded: it has {error}."
     return f"No backend fails. The largest error is {worst.model.name}'s, {error}."
+
+
+def _rightness(case: Case) -> str:
+    if case.exact and case.exact.class_only:
+        return "of the right class"
+    right = "correctly rounded" if cmath.isfinite(case.reference) else "correct"
+    values = {hex_text(outcome.value) for outcome in case.outcomes}
+    if values == {hex_text(case.reference)} or not cmath.isfinite(case.reference):
+        return right
+    return f"{right}, signs of zeros aside"
 
 
 def _subject(case: Case, outcomes: Sequence[Outcome], every: str = "all") -> str:

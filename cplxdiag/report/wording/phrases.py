@@ -22,7 +22,6 @@ FAILURE_PHRASES = {
     Status.FALSE_INF: "gives a false infinity",
     Status.FALSE_NAN: "gives a false NaN",
 }
-_LONGEST_LIST = 32
 _LONGEST_LABEL = 16
 
 
@@ -82,12 +81,12 @@ def listed(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
-def some_of(names: Sequence[str]) -> str:
+def some_of(names: Sequence[str], longest: int = 36) -> str:
     """A list that stays short: the first names, and how many others there are."""
-    if len(names) <= 2 or len(listed(names)) <= _LONGEST_LIST:
+    if len(names) <= 2 or len(listed(names)) <= longest:
         return listed(names)
-    shown = 2 if len(names) > 3 and len(names[0] + names[1]) <= _LONGEST_LIST // 2 else 1
-    return listed([*names[:shown], f"{len(names) - shown} others"])
+    texts = [listed([*names[:n], f"{len(names) - n} others"]) for n in range(1, len(names) - 1)]
+    return max((text for text in texts if len(text) <= longest), key=len, default=texts[0])
 
 
 def formula_label(names: Sequence[str]) -> str:

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
+from cplxdiag.diagnose.results import emulated
 from cplxdiag.formats.arrays import Array, as_arrays
 from cplxdiag.formats.digits import real_text
 from cplxdiag.formats.floats import Format
 from cplxdiag.ops.setting import Graph
-from cplxdiag.reference.batch import ScoreArrays
+from cplxdiag.reference.batch import ScoreArrays, observed_graph, references_and_scores
 from cplxdiag.reference.conditioning import ill_conditioned_rows
 from cplxdiag.sweep.cases import operands_in, table_of
 from cplxdiag.sweep.plan import Plan
@@ -29,11 +31,10 @@ def shrunk(
     value = case.value
     while True:
         changes = sorted(
-            (_length(option, fmt) - _length(part, fmt), row, option)
+            (change, row, option)
             for row in region.spans
-            for fmt, part in [(plan.domain[row // 2].fmt, float(parts[row]))]
-            for option in _roundings(part, fmt)
-            if _length(option, fmt) < _length(part, fmt) and region.holds(row, option)
+            for change, option in _shorter(parts[row].item().hex(), plan.domain[row // 2].fmt)
+            if region.holds(row, option)
             # An operand of zero would fail for a reason of its own.
             if option or parts[row ^ 1]
         )
@@ -43,13 +44,34 @@ def shrunk(
         for column, (_, row, option) in enumerate(changes):
             table[row, column] = option
         operands = operands_in(table)
-        scored = plan.scores(formulas, operands)
+        reference, scored = _scored(plan, formulas, operands)
         kept = (scored[0].status == case.score.status) & (also(scored) if also else True)
-        kept &= ill_conditioned_rows(plan.setting, operands, scored[0]) == case.ill_conditioned
+        excused = ill_conditioned_rows(plan.setting, operands, scored[0], reference)
+        kept &= excused == case.ill_conditioned
         if not kept.any():
             break
         parts, value = table[:, kept.argmax()], scored[0].value[kept.argmax()]
     return example(plan.setting, [z[0] for z in operands_in(parts[:, None])], value)
+
+
+def _scored(
+    plan: Plan, formulas: Sequence[Graph], operands: Sequence[Array]
+) -> tuple[Array, list[ScoreArrays]]:
+    """As given results, so that one program serves every formula, and the advice too."""
+    setting, models = plan.setting, {model.formula: model for model in plan.models}
+    results = emulated(setting, [models[formula] for formula in formulas], operands)
+    given = (observed_graph(setting),)
+    each = [references_and_scores(setting, given, operands, plan.engine, got) for got in results]
+    return each[0][0], [scores for _, (scores,) in each]
+
+
+@lru_cache(maxsize=64)
+def _shorter(digits: str, fmt: Format) -> list[tuple[float, float]]:
+    """Values to try for a part, each after the change in length. Hex tells the zeros apart."""
+    part = float.fromhex(digits)
+    length = _length(part, fmt)
+    changes = ((_length(option, fmt) - length, option) for option in _roundings(part, fmt))
+    return [(change, option) for change, option in changes if change < 0]
 
 
 def _length(part: float, fmt: Format) -> float:

@@ -1,6 +1,5 @@
 """The cases most worth replaying: short, and each with its cause."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from cplxdiag.backends.backend import Evidence
@@ -63,9 +62,8 @@ def shortened(plan: Plan, finding: Finding) -> Finding:
     model, case = finding.model, finding.case
     if case.array or not case.score.status.is_failure:
         return finding
-    # The few rows of each round are not worth a compile.
     region = search_region(plan, finding.dist)
-    short = shrunk(replace(plan, engine="numpy"), [model.formula], case, region)
+    short = shrunk(plan, [model.formula], case, region)
     (alone,) = results_of(plan.setting, [model], short.operands)
     return finding._replace(case=short) if hex_text(alone) == hex_text(short.value) else finding
 

@@ -1,6 +1,7 @@
 """What a sweep or a file of cases comes to."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -50,7 +51,9 @@ class Verdict(NamedTuple):
 
 @default_environment()
 def sweep_verdict(sweep: "Sweep") -> Verdict:
-    plan, standings = sweep.plan, standings_of(sweep.results, sweep.advice)
+    # Shrinking takes too few rows to be worth a compile, unless the advice has done that.
+    plan = sweep.plan if sweep.advice else replace(sweep.plan, engine="numpy")
+    standings = standings_of(sweep.results, sweep.advice)
     own = [standing for standing in standings if standing.is_own]
     matches = {report.model.name: report.matches for report in sweep.live_reports}
 
