@@ -109,7 +109,7 @@ if __name__ == "__main__":
     parser.add_argument("ops", nargs="*", default=list(ACCURATE.formulas))
     parser.add_argument("--dtype", default="complex64", choices=["complex64", "complex128"])
     parser.add_argument("--samples", type=float, default=1e7, help="of each distribution")
-    parser.add_argument("--peer-samples", type=float, default=1e6, help="the first of those")
+    parser.add_argument("--peer-samples", type=float, default=2.5e5, help="the first of those")
     options = parser.parse_args()
     print("| op | limit | `accurate` | glibc | PyTorch |\n|---|--:|--:|--:|--:|")
     broken = 0

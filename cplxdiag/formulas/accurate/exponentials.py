@@ -45,10 +45,11 @@ def sigmoid(z: Complex) -> Complex:
     (cosine, sine), distance = rotation(z.im), step("distance", abs(z.re))
     decay = step("decay", libm("exp", -distance))
     divisor_im, is_left = step("divisor_im", decay * sine), step("is_left", z.re < 0)
+    im_squared = step("divisor_im_squared", divisor_im * divisor_im)
 
     def quotient(name: str, divisor_re: Real, decay_plus_cosine: Real) -> Complex:
         divisor_re = step(f"{name}_divisor_re", divisor_re)
-        squared = step(f"{name}_squared", fma(divisor_re, divisor_re, divisor_im * divisor_im))
+        squared = step(f"{name}_squared", fma(divisor_re, divisor_re, im_squared))
         re = step(f"{name}_numerator_re", where(is_left, decay * decay_plus_cosine, divisor_re))
         return Complex(re, divisor_im).over(squared)
 

@@ -49,10 +49,8 @@ def reciprocal_square_root(z: Complex) -> Complex:
     unscale = step("unscale", norm.choose(1 / limit, limit, 1))
     major = step("major", scaled_major / _modulus(norm) * unscale)
     # The minor part needs both factors. The larger comes first, so that the quotient stays normal.
-    first, last = (
-        step("first_factor", larger(norm.scale, unscale)),
-        step("last_factor", smaller(norm.scale, unscale)),
-    )
+    first = step("first_factor", larger(norm.scale, unscale))
+    last = step("last_factor", smaller(norm.scale, unscale))
     minor = step("minor", abs(z.im) * first / (2 * scaled_major * _modulus(norm)) * last)
     is_zero = step("is_zero", iszero(z))
     at_ends = Complex(where(is_zero, inf, z.re.like(0)), copysign(0, -z.im))

@@ -18,13 +18,11 @@ def add(x: Complex, y: Complex, alpha: Complex) -> Complex:
     # With no cross terms, an infinite part of y cannot make the other part NaN.
     by_parts = Complex(fma(alpha.re, y.re, x.re), fma(alpha.re, y.im, x.im))
     direct = _plus_product(x, alpha, y)
-    scaled = _plus_split_product(
-        split_parts("x", x), split_parts("alpha", alpha), split_parts("y", y)
-    )
-    scaled = where(isfinite(x) & isfinite(y) & isfinite(alpha), scaled, direct)
-    return where(
-        alpha.im == 0, by_parts, direct_if_moderate({"y": y, "alpha": alpha}, direct, scaled)
-    )
+    splits = split_parts("x", x), split_parts("alpha", alpha), split_parts("y", y)
+    is_finite = step("is_finite", isfinite(x) & isfinite(y) & isfinite(alpha))
+    scaled = where(is_finite, _plus_split_product(*splits), direct)
+    general = direct_if_moderate({"y": y, "alpha": alpha}, direct, scaled)
+    return where(alpha.im == 0, by_parts, general)
 
 
 def subtract(x: Complex, y: Complex, alpha: Complex) -> Complex:
@@ -42,7 +40,8 @@ def lerp(start: Complex, end: Complex, weight: Complex) -> Complex:
         _split_difference("span_im", end.im, start.im),
     )
     scaled = _plus_split_product(split_parts("base", base), split_parts("offset", offset), span)
-    scaled = where(isfinite(start) & isfinite(end) & isfinite(weight), scaled, direct)
+    is_finite = step("is_finite", isfinite(start) & isfinite(end) & isfinite(weight))
+    scaled = where(is_finite, scaled, direct)
     operands = {"start": start, "end": end, "weight": weight}
     return where(iszero(offset), base, direct_if_moderate(operands, direct, scaled))
 
