@@ -1,17 +1,17 @@
 """What PyTorch's CPU kernels have in common."""
 
-import math
 from collections.abc import Mapping
 from functools import partial
 
 from cplxdiag.backends.operators import Operators, real_power_by_squaring
 from cplxdiag.backends.systems.pytorch.tensors import sums, tensor_rules
 from cplxdiag.formulas import division, elementary, lerp, product, reciprocal, smith
+from cplxdiag.formulas.functions import textbook
+from cplxdiag.formulas.functions.pieces import LN2, LN10
 from cplxdiag.graph.functions import fma, libm, step
 from cplxdiag.graph.rewrites import Formula
 from cplxdiag.graph.values import Complex
 
-LN2, LN10 = math.log(2), math.log(10)
 VECTOR_CLASSES = "aten/src/ATen/cpu/vec/vec256/"
 
 # A method of the vector classes, and not an op of tensors.
@@ -65,6 +65,11 @@ def contracted_kernels() -> dict[str, Formula]:
         "lerp": FUSED_LERP,
         "expm1": partial(elementary.expm1, muladd=fma),
     }
+
+
+def unscaled_abs(z: Complex) -> Complex:
+    """What the vector classes once did."""
+    return Complex(textbook.unscaled_modulus(z), 0)
 
 
 def from_zero(z: Complex) -> Complex:

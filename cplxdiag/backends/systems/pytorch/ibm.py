@@ -2,10 +2,13 @@
 
 from functools import partial
 
-from cplxdiag.backends.backend import EXPRESSIONS, Evidence
+from cplxdiag.backends.backend import EXPRESSIONS, Backend, Evidence
+from cplxdiag.backends.releases import older_release
 from cplxdiag.backends.systems.pytorch import cpu
 from cplxdiag.backends.systems.pytorch.tensors import pytorch
 from cplxdiag.formulas import division, elementary, lerp, product, reciprocal, smith
+from cplxdiag.formulas.functions.pieces import LN2, LN10
+from cplxdiag.graph.functions import fma
 from cplxdiag.graph.rewrites import Formula
 
 _SCALAR = cpu.scalar_kernels(smith.by_reciprocal, product.plain) | cpu.ABS2
@@ -18,8 +21,8 @@ def _vector_class(divide: Formula, multiply: product.Product) -> dict[str, Formu
         "div": divide,
         **cpu.products(multiply),
         **cpu.reciprocals(reciprocal.textbook),
-        "log2": partial(elementary.log_times, 1 / cpu.LN2),
-        "log10": partial(elementary.log_times, 1 / cpu.LN10),
+        "log2": partial(elementary.log_times, 1 / LN2),
+        "log10": partial(elementary.log_times, 1 / LN10),
         "asin": elementary.asin_by_log,
         "acos": partial(elementary.acos_by_asin, elementary.asin_by_log),
         "atan": partial(elementary.atan_by_log, divide, multiply),
@@ -66,4 +69,23 @@ ZARCH = _emulated(
     operators=cpu.operators(_ZARCH),
 )
 
-BACKENDS = (VSX, VSX_FUSED, ZARCH)
+
+def _in_2_1(newer: Backend, muladd: smith.MulAdd, scalar_product: product.Product) -> Backend:
+    """POWER's div and mul were what is now the test reference, and its abs was not scaled."""
+    scalar_divide = partial(smith.by_wide_reciprocal, muladd=muladd)
+    changed: dict[str, Formula] = {
+        "div": division.fused_numerator,
+        **cpu.products(product.fused_bd_ad),
+        "abs": cpu.unscaled_abs,
+        "sgn": partial(elementary.sign, smith.by_wide_reciprocal),
+        "atan": partial(elementary.atan_by_log, division.fused_numerator, product.fused_bd_ad),
+        "log1p": partial(elementary.log1p, scalar_divide, scalar_product),
+    }
+    return older_release(newer, ("2.1.2",), changed)
+
+
+BACKENDS = (
+    *(VSX, _in_2_1(VSX, smith.unfused, product.plain)),
+    *(VSX_FUSED, _in_2_1(VSX_FUSED, fma, product.fused_ac_ad)),
+    ZARCH,
+)

@@ -7,6 +7,7 @@ from cplxdiag.backends.systems.pytorch import cpu
 from cplxdiag.backends.systems.pytorch.tensors import pytorch
 from cplxdiag.formulas import division, elementary, reciprocal, smith
 from cplxdiag.formulas.functions import libcxx, textbook
+from cplxdiag.formulas.functions.pieces import LN2
 from cplxdiag.formulas.pytorch import c10
 from cplxdiag.formulas.special_values import annex_g_product
 from cplxdiag.graph.functions import fma, iszero, step, where
@@ -33,7 +34,7 @@ _KERNELS: dict[str, Formula] = {
     "sqrt": c10.root,
     "rsqrt": partial(textbook.inverse_root, c10.root, _divide),
     "acos": c10.acos,
-    "log2": lambda z: _divide(step("logarithm", libcxx.log(z)), z.like(cpu.LN2)),
+    "log2": lambda z: _divide(step("logarithm", libcxx.log(z)), z.like(LN2)),
     "log1p": partial(c10.log1p, fma),
     "exp2": partial(textbook.exp2, libcxx.exp),
     "sigmoid": partial(elementary.sigmoid, _reciprocal, exponential=libcxx.exp),

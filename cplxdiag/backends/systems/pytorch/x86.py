@@ -7,6 +7,7 @@ from cplxdiag.backends.systems.pytorch import cpu
 from cplxdiag.backends.systems.pytorch.tensors import pytorch, sums
 from cplxdiag.formulas import division, elementary, lerp, product, smith
 from cplxdiag.formulas.composition import by_format
+from cplxdiag.formulas.functions.pieces import LN2
 from cplxdiag.graph.functions import libm
 from cplxdiag.graph.rewrites import Formula
 
@@ -15,7 +16,7 @@ _SCALAR = cpu.scalar_kernels(smith.by_reciprocal, product.plain) | cpu.ABS2
 # What goes through the vector classes in the tail too, and what they hand to the scalar code.
 _CONTRACTED: dict[str, Formula] = {
     **cpu.contracted_kernels(),
-    "log2": partial(elementary.log_over, division.by_real_part, cpu.LN2),
+    "log2": partial(elementary.log_over, division.by_real_part, LN2),
     "acos": by_format(
         partial(libm, "acos"), partial(elementary.acos_by_asin, partial(libm, "asin"))
     ),

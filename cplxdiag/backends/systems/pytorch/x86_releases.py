@@ -105,7 +105,7 @@ BODY_1_13 = older_release(
     {
         "div": division.textbook,
         "lerp": _lerp(product.fused_ac_ad),
-        "abs": lambda z: Complex(textbook.unscaled_modulus(z), 0),
+        "abs": cpu.unscaled_abs,
         "sgn": _unscaled_sign,
         "atan": _UNSCALED_ATAN,
         **_LATER_OPS,
