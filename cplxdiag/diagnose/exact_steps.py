@@ -67,11 +67,7 @@ def exact_values(
         if is_selection and node.operand("condition") not in exact:
             pending.append(node.operand("condition"))
             continue
-        args = (
-            ()
-            if node.primitive in AS_COMPUTED
-            else taken_args(node, exact if own_branches else computed)
-        )
+        args = taken_args(node, exact if own_branches else computed)
         if missing := [arg for arg in args if arg not in exact]:
             pending += missing
         elif pending.pop() in exact:
