@@ -33,9 +33,9 @@ WRITTEN = re.findall(r"^KERNEL\((\w+)\)", (SOURCES / "kernels.h").read_text(), r
 NAMES = [*WRITTEN, *(f"random_{seed}" for seed in SEEDS)]
 PARTS = {"complex64": "float", "complex128": "double"}
 UNOPTIMISED = ["-Xclang", "-disable-llvm-passes"]
-# LLVM's Arm code generator loses a zero's sign when it negates a vectorised fma. QEMU 7.2 gets
+# When it optimises, LLVM's Arm code generator gives -fma(a, b, c) the wrong zero. QEMU 7.2 gets
 # two instructions wrong: POWER9's test of a subnormal float's class, and IBM Z's mdeb.
-AVOIDING_FAULTS = {"arm64": ["-fno-slp-vectorize"], "ppc64le": ["-mcpu=pwr8"]}
+AVOIDING_FAULTS = {"arm64": ["-Xclang", "-O0"], "ppc64le": ["-mcpu=pwr8"]}
 MISRUN = {("s390x", "complex64", "other_formats")}
 
 
