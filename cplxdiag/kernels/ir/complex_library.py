@@ -29,15 +29,12 @@ def _runtime_divide(op: Operation, x: Complex, y: Complex) -> Complex:
     """A runtime is built for the plainest CPU of its kind: only x86's has no fused steps."""
     is_fused = op.target.architecture is not Architecture.X86
     if op.target.runtime is Runtime.COMPILER_RT:
-        return division.scaled_by_exponent(x, y, _contracted if is_fused else division.textbook)
+        return division.scaled_by_exponent(
+            x, y, division.contracted if is_fused else division.textbook
+        )
     if x.format is BINARY64:
         return smith.libgcc(x, y, fma if is_fused else smith.unfused)
     return annex_g_quotient(wide(division.textbook)(x, y), x, y)
-
-
-def _contracted(x: Complex, y: Complex) -> Complex:
-    (a, b), (c, d) = x, y
-    return Complex(fma(a, c, b * d), fma(b, c, -(a * d))).over(fma(c, c, d * d))
 
 
 def _runtime_multiply(op: Operation, x: Complex, y: Complex) -> Complex:
