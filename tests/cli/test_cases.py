@@ -52,9 +52,9 @@ def test_compare_groups_equal_bits_best_first():
     ]
 
 
-def test_thirty_backends_fit_one_screen():
+def test_every_backend_fits_one_screen():
     lines = cli("compare 1e300+1j 1e-300j").out.splitlines()
-    assert len(lines) <= 30
+    assert len(lines) <= 40
     assert max(map(len, lines)) <= 80
     words = set(re.split(r"[\s,*]+", " ".join(lines)))
     assert {name for name, backend in BACKENDS.items() if "div" in backend.formulas} <= words

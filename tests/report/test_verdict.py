@@ -31,7 +31,7 @@ def test_a_sweep_fits_a_screen_and_opens_with_its_verdict(options, most):
 
 
 def test_every_backend_fits_two_screens():
-    # The advice adds a column, and five lines at most.
+    # The advice would add a column and about five lines.
     assert len(cli(f"sweep -b all --no-advice {QUICK}").out.splitlines()) <= 75
 
 

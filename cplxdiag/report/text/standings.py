@@ -21,13 +21,13 @@ from cplxdiag.sweep.verdict.verdict import Verdict
 _WORTH_A_BAR = 0.05
 _PROVISO = "!"
 _MEANINGS = {
-    Operands.ORDINARY: f"lie in [-1,{TIE}1]",
-    Operands.HARD: "cancel or lie near special points",
-    Operands.EXTREME: "have any magnitude",
+    Operands.ORDINARY: f"within [-1,{TIE}1]",
+    Operands.HARD: "near a cancellation or a special point",
+    Operands.EXTREME: "of any size",
 }
 _MEANINGS_IN_A_RANGE = {
-    Operands.ORDINARY: "are uniform",
-    Operands.EXTREME: "have any magnitude in the range",
+    Operands.ORDINARY: "drawn uniformly",
+    Operands.EXTREME: "of any size in the range",
 }
 
 
@@ -70,26 +70,31 @@ def twins_note(verdict: Verdict) -> list[Paragraph]:
     return [Paragraph(f"Equal formulas: {'; '.join(twins)}.", "dim")] if twins else []
 
 
-def legend(verdict: Verdict, domain: Domain = ()) -> list[Paragraph]:
+def legend(verdict: Verdict) -> list[Paragraph]:
     u = short_number(verdict.setting.fmt.u, 2)
     lines = [
-        f"An ulp is one unit in a part's last place; rel_u is relative error over {u}.",
+        f"An ulp is a unit in a part's last place; rel_u is the relative error / {u}.",
         "To fail is to lose half the digits, or to give a false 0, inf or NaN.",
     ]
+    return [Paragraph(line, "dim") for line in lines]
+
+
+def operands_note(verdict: Verdict, domain: Domain) -> list[Paragraph]:
     first = next(iter(verdict.standings[0].results))
+    if first is Operands.ALL:
+        return []
     is_whole = all(operand.span == Span() for operand in domain)
     meanings = _MEANINGS if is_whole else _MEANINGS | _MEANINGS_IN_A_RANGE
-    sentences = []
-    if first is not Operands.ALL:
-        others = [f"; {k} ones {meanings[k]}" for k in _failure_columns(verdict) if k is not first]
-        sentences.append(
-            f"Errors are on {first} operands, which {meanings[first]}{''.join(others)}."
-        )
+    others = [f"; {k} ones are {meanings[k]}" for k in _failure_columns(verdict) if k is not first]
+    text = f"Errors are on {first} operands, {meanings[first]}{''.join(others)}."
     if is_whole and any(_stops_short(verdict, standing) for standing in verdict.best):
-        sentences.append("A safe range also ends where exact results overflow.")
-    if limits := dict.fromkeys(text for s in verdict.standings for text in provisos(s.advice)):
-        sentences.append(f"({_PROVISO}){TIE}Safe only {' or '.join(limits)}.")
-    return [Paragraph(line, "dim") for line in filter(None, [*lines, " ".join(sentences)])]
+        text += " A safe range also ends where exact results overflow."
+    return [Paragraph(text, "dim")]
+
+
+def proviso_note(verdict: Verdict) -> list[Paragraph]:
+    limits = dict.fromkeys(text for s in verdict.standings for text in provisos(s.advice))
+    return [Paragraph(f"({_PROVISO}) Safe only {' or '.join(limits)}.", "dim")] if limits else []
 
 
 def ill_conditioned_note(verdict: Verdict, noun: str = "operands") -> list[Paragraph]:

@@ -1,5 +1,7 @@
 """A sweep, for people: the verdict, the evidence, and what to do."""
 
+from enum import IntEnum
+
 from cplxdiag.formats.digits import operand_text
 from cplxdiag.inputs.ranges import Span
 from cplxdiag.report.text.advice import assertion_document, obstacle_notes
@@ -12,6 +14,8 @@ from cplxdiag.report.text.maps import map_document
 from cplxdiag.report.text.standings import (
     ill_conditioned_note,
     legend,
+    operands_note,
+    proviso_note,
     standings_grid,
     twins_note,
 )
@@ -25,31 +29,42 @@ from cplxdiag.sweep.run import Sweep, exclusive_failures
 from cplxdiag.sweep.verdict.verdict import Verdict, sweep_verdict
 
 
+class Brevity(IntEnum):
+    """With many formulas, one screen has room for less. Each level leaves out more."""
+
+    FULL = 0
+    ONE_CASE = 1
+    NO_KINDS_OF_OPERAND = 2
+    NO_EQUAL_FORMULAS = 3
+
+
 def sweep_document(sweep: Sweep, detail: bool = False) -> Document:
     verdict = sweep_verdict(sweep)
     if detail:
-        head, tail = _summary(sweep, verdict)
+        head, tail = _summary(sweep, verdict, Brevity.FULL)
         return [*head, *_asked_for(sweep), *tail, *detail_document(sweep, verdict)]
-    # With many formulas, one screen may have room for only one case and one assertion.
-    choices = [_summary(sweep, verdict), _summary(sweep, verdict, most=1)]
     footer = _footer(sweep)
-    fitting = (parts for parts in choices if fits_a_screen([*parts[0], *parts[1], footer]))
-    head, tail = next(fitting, choices[-1])
+    choices = (_summary(sweep, verdict, brevity) for brevity in Brevity)
+    fitting = ((head, tail) for head, tail in choices if fits_a_screen([*head, *tail, footer]))
+    head, tail = next(fitting, None) or _summary(sweep, verdict, Brevity.FULL)
     return [*head, *_asked_for(sweep), *tail, footer]
 
 
-def _summary(sweep: Sweep, verdict: Verdict, most: int | None = None) -> tuple[Document, Document]:
+def _summary(sweep: Sweep, verdict: Verdict, brevity: Brevity) -> tuple[Document, Document]:
     """The verdict with its evidence, and then what to do."""
     head: Document = [
         Heading(_heading(sweep)),
         Paragraph(" ".join(verdict_sentences(verdict))),
         *map(Paragraph, sweep.notes),
         standings_grid(verdict),
-        *twins_note(verdict),
-        *legend(verdict, sweep.plan.domain),
+        *twins_note(verdict) * (brevity < Brevity.NO_EQUAL_FORMULAS),
+        *legend(verdict),
+        *operands_note(verdict, sweep.plan.domain) * (brevity < Brevity.NO_KINDS_OF_OPERAND),
+        *proviso_note(verdict),
         *obstacle_notes(verdict),
         *ill_conditioned_note(verdict),
     ]
+    most = 1 if brevity >= Brevity.ONE_CASE else None
     return head, assertion_document(verdict, most) + findings_document(verdict, most)
 
 
@@ -67,7 +82,11 @@ def _heading(sweep: Sweep) -> str:
 
 
 def _footer(sweep: Sweep) -> Paragraph:
-    basis = "Maxima are proven: every input was tried." if sweep.proven else "Observed, not proven."
+    basis = (
+        "Maxima are proven: every input was tried."
+        if sweep.proven
+        else "Figures are observed, not proven."
+    )
     notes = provenance_notes(sweep.plan.setting, sweep.plan.models)
     return Paragraph(" ".join([*notes, basis, "--detail prints more."]), "dim")
 

@@ -14,7 +14,7 @@ def remedy_text(remedies: Sequence[Remedy], cases: str) -> str:
     text = f"{name} gets {cases} right" if name == RECOMMENDED else f"{name} is best here"
     text += f", in {first.operations} operations"
     if first.failing:
-        text += f" to {first.failing.name}'s {first.failing_operations}"
+        text += f" ({first.failing.name}: {first.failing_operations})"
     for other in others:
         text += f". Our formula, {other.model.name}, gets it right too, in {other.operations}"
     return f"{text}. {'Their' if others else 'Its'} code:"

@@ -5,7 +5,7 @@ from decimal import ROUND_FLOOR
 
 from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.conditioning import can_be_ill_conditioned
-from cplxdiag.report.wording.phrases import figure, listed, percent, some_of
+from cplxdiag.report.wording.phrases import figure, listed, marked, percent, some_of
 from cplxdiag.report.wording.tolerance import span_text
 from cplxdiag.sweep.advice.ranges import with_digits
 from cplxdiag.sweep.advice.results import Advice, Yardstick
@@ -41,14 +41,14 @@ class _Wording:
         self._rest = verdict.standings[len(verdict.best) :]
 
     def on_one(self, standing: Standing) -> str:
-        name = standing.model.name
+        name = self._names([standing])[0]
         if not standing.fails:
             return f"{name} never failed{self._scope(standing)}."
         return f"{name} fails {self._where([standing])}{self._why(standing)}."
 
     def on_the_best(self) -> list[str]:
         standings, best = self._verdict.standings, self._best
-        names, leader = names_of(best), best[0]
+        names, leader = self._names(best), best[0]
         if len(names_of(standings)) == 1:
             return [self.on_one(leader)]
         if len(best) == len(standings) and not leader.fails:
@@ -71,12 +71,12 @@ class _Wording:
         verdict, rest = self._verdict, self._rest
         if not rest:
             return []
-        worst, names = rest[-1], names_of(rest)
+        worst, names = rest[-1], self._names(rest)
         failure = f"{self._where([worst])}{self._why(worst)}"
         if len(rest) == 1:
             return [f"{some_of(names)} {'fail' if len(names) > 1 else 'fails'} {failure}."]
         more = " more often" * all(s.failures > verdict.best[-1].failures > 0 for s in rest)
-        return [f"The other {len(names)} fail{more}: {worst.model.name} {failure}."]
+        return [f"The other {len(names)} fail{more}: {self._names([worst])[0]} {failure}."]
 
     def safe_range(self, standings: Sequence[Standing] = ()) -> list[str]:
         """Of them all if they share one, and else of the first. By default, of the best."""
@@ -89,10 +89,16 @@ class _Wording:
         shared = len(set(safe)) == 1
         if not safe[0]:
             return [f"No safe range was found{f' for {first.model.name}' * (not shared)}."]
-        subject = "It is" if is_alone else "They are" if shared else f"{first.model.name} is"
+        subject = "It is" if is_alone else "They are" if shared else f"{self._names([first])[0]} is"
         if len(self._verdict.standings) > 1 and not any(s.fails for s in self._verdict.standings):
             subject = "All are" if subject == "They are" else subject
         return [f"{subject} safe for {safe[0]}."]
+
+    def _names(self, standings: Sequence[Standing]) -> list[str]:
+        """Starred as in tables. If not all will be shown, each formula's first comes first."""
+        op = self._verdict.setting.op.name
+        groups = [[marked(model.backend, op) for model in each.models] for each in standings]
+        return [first for first, *_ in groups] + [name for _, *others in groups for name in others]
 
     def _most_accurate(self) -> list[str]:
         """Where results can cancel, the largest rel_u is chance."""
