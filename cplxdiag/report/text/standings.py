@@ -43,7 +43,8 @@ def standings_grid(verdict: Verdict) -> Grid:
 
     rows = []
     for standing, share in zip(standings, shares, strict=True):
-        errors = [e for m in (standing.typical.ulp, standing.typical.rel_u) for e in (m.p50, m.max)]
+        medians = standing.typical.ulp.p50, standing.typical.rel_u.p50
+        errors = (e for pair in zip(medians, standing.worst_errors, strict=True) for e in pair)
         cells: list[Words] = [name_cell(verdict, standing)]
         cells += [brief_figure(error, verdict.setting.fmt) for error in errors]
         cells += [_failures(standing, kind) for kind in kinds]

@@ -70,7 +70,7 @@ def _grid(summary: TableSummary, verdict: Verdict) -> Grid:
         worst, failures = _worst_example(result), result.avoidable_failures
         cells: list[Words] = [name_cell(verdict, standing), f"{result.status[Status.CORRECT]:,}"]
         cells.append(Styled(f"{failures:,}", "red" if failures else ""))
-        cells += [brief_figure(e.max, verdict.setting.fmt) for e in (result.ulp, result.rel_u)]
+        cells += [brief_figure(error, verdict.setting.fmt) for error in standing.worst_errors]
         cells += [_place(summary, worst), _status(worst)] if worst else ["", ""]
         rows.append(Row(cells))
     place = f"worst {BREAK}row" + " (line)" * (summary.table.lines is not None)

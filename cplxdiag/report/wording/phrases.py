@@ -38,7 +38,7 @@ def figure(error: float) -> str:
 def brief_figure(error: float, fmt: Format) -> str:
     """An error in a few characters. Once all digits are lost, its size no longer matters."""
     all_lost = 10 ** math.floor(-math.log10(fmt.u))
-    if error > all_lost:
+    if all_lost < error < math.inf:
         return f">{short_number(all_lost, 1)}"
     if 0 < error < 0.01:
         return "<0.01"

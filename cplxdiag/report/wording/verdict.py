@@ -12,6 +12,8 @@ from cplxdiag.sweep.advice.results import Advice, Yardstick
 from cplxdiag.sweep.verdict.ranking import Operands, Standing
 from cplxdiag.sweep.verdict.verdict import Verdict
 
+_ALL_NAMED = 3
+
 
 def verdict_sentences(verdict: Verdict, noun: str = "operands") -> list[str]:
     """`noun` is what the cases are called."""
@@ -98,6 +100,8 @@ class _Wording:
         """Starred as in tables. If not all will be shown, each formula's first comes first."""
         op = self._verdict.setting.op.name
         groups = [[marked(model.backend, op) for model in each.models] for each in standings]
+        if len(names := [name for group in groups for name in group]) <= _ALL_NAMED:
+            return names
         return [first for first, *_ in groups] + [name for _, *others in groups for name in others]
 
     def _most_accurate(self) -> list[str]:

@@ -59,6 +59,17 @@ class Standing(NamedTuple):
         return next(iter(self.results.values()))
 
     @property
+    def worst_errors(self) -> tuple[float, float]:
+        """In ulp and rel_u, on the typical operands. One false NaN makes them infinite."""
+        result = self.typical
+        if any(
+            case.is_avoidable_failure and math.isinf(case.score.rel_u)
+            for case in result.examples.values()
+        ):
+            return math.inf, math.inf
+        return result.ulp.max, result.rel_u.max
+
+    @property
     def failures(self) -> int:
         return sum(result.avoidable_failures for result in self.results.values())
 
