@@ -4,6 +4,7 @@ A bare name stands for the newest release that was recorded, and for all that ha
 A release with other bits is an entry of its own in the catalogue.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 
 from cplxdiag.backends.backend import Backend
@@ -43,6 +44,7 @@ def version_key(version: str) -> tuple[int, ...]:
 def release_named(name: str, releases: Sequence[Backend]) -> Backend:
     """The newest of the releases whose version starts as the name's does: 2.1 finds 2.1.2."""
     base, _, wanted = name.partition("@")
+    wanted = re.sub(r"\+(cpu|cu\d+)$", "", wanted)  # the build, as torch.__version__ has it
     recorded = {version: backend for backend in releases for version in backend.versions}
     versions = sorted(recorded, key=version_key)
     fitting = [version for version in versions if f"{version}.".startswith(f"{wanted}.")]

@@ -8,6 +8,7 @@ import pytest
 
 import cplxdiag
 from cplxdiag import InputError, emulate
+from cplxdiag.backends.backend import Evidence
 from cplxdiag.backends.registry import BACKENDS
 from cplxdiag.formats.arrays import same_bits
 from tests.support import DATA, cli, sampled_operands, setting_of
@@ -184,3 +185,23 @@ def test_accurate_is_within_five_ulps(op, dtype):
         ).exact
         assert not exact.class_only
         assert any(abs(abs(part) / largest - 1) <= near for part in exact[:2])
+
+
+def test_mps_acos_has_the_wrong_constants_at_its_ends():
+    assert mps("acos", [1, -1]).tolist() == [np.float32(np.pi), -np.float32(np.pi)]
+
+
+@pytest.mark.parametrize("backend", ["torch-macos", "torch-cuda"])
+def test_functions_read_from_source_are_right_on_ordinary_operands(backend):
+    rng = np.random.default_rng(7)
+    z = rng.uniform(0.2, 1.2, (200, 2)) * rng.choice([-1, 1], (200, 2)) @ [1, 1j]
+    entry = BACKENDS[backend]
+    for op in (op for op in entry.formulas if entry.evidence_of(op) is Evidence.SOURCE):
+        operands = [z, z[::-1]] if op == "pow" else [z]
+        got, wanted = (emulate(op, *operands, backend=each) for each in (backend, "torch-scalar"))
+        np.testing.assert_allclose(got, wanted, rtol=1e-14, err_msg=op)
+
+
+def test_only_the_gpu_takes_a_root_in_polar_form():
+    assert emulate("sqrt", -1, backend="torch-macos") == 1j
+    assert emulate("sqrt", -1, backend="torch-cuda") == complex(np.cos(np.pi / 2), 1)

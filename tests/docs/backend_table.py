@@ -1,9 +1,10 @@
-"""Writes the table of backends in the docs from the catalogue."""
+"""Writes the tables of backends and releases in the docs from the catalogue."""
 
 import re
 
 from cplxdiag.backends.backend import EXPRESSIONS
-from cplxdiag.backends.registry import BACKENDS
+from cplxdiag.backends.registry import BACKENDS, OLD_RELEASES, releases_of
+from cplxdiag.backends.releases import bare_name
 from cplxdiag.ops.registry import OPS
 from tests.support import ROOT
 
@@ -28,7 +29,7 @@ def row(backend):
         if len(backend.formats) < 3
         else ""
     )
-    cells = (
+    return (
         f"`{backend.name}`",
         backend.about,
         f"{backend.system} {', '.join(backend.versions)}".strip(),
@@ -38,7 +39,17 @@ def row(backend):
         evidence,
         backend.source,
     )
-    return f"| {' | '.join(cells)} |"
+
+
+def table(titles, rows):
+    lines = [titles, ["---"] * len(titles), *rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def release_rows():
+    for name in dict.fromkeys(map(bare_name, OLD_RELEASES)):
+        groups = (", ".join(backend.versions) for backend in releases_of(name))
+        yield f"`{name}`", "; ".join(groups)
 
 
 def current_page():
@@ -52,11 +63,15 @@ def current_page():
         "evidence",
         "source",
     ]
-    header = [f"| {' | '.join(titles)} |", "|---" * len(titles) + "|"]
-    table = "\n".join([*header, *map(row, BACKENDS.values())])
-    text = PAGE.read_text(encoding="utf-8")
+    tables = [
+        table(titles, map(row, BACKENDS.values())),
+        table(["backend", "releases, with a semicolon where the bits change"], release_rows()),
+    ]
     return re.sub(
-        r"(backend_table -->\n).*?(<!-- end)", rf"\1\n{table}\n\n\2", text, flags=re.DOTALL
+        r"(backend_table -->\n).*?(<!-- end)",
+        lambda match: f"{match[1]}\n{tables.pop(0)}\n\n{match[2]}",
+        PAGE.read_text(encoding="utf-8"),
+        flags=re.DOTALL,
     )
 
 

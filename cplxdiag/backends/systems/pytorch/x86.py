@@ -51,7 +51,7 @@ BODY = _x86(
     "PyTorch on AVX2 and AVX-512, vector body",
     cpu.VECTOR_CLASSES + "vec256_complex_{float,double}.h",
     _BODY,
-    versions=("2.7.1", "2.13.0", "2.16.0"),
+    versions=("2.7.1", "2.13.0", "2.15.0", "2.16.0"),
     operators=cpu.operators(_BODY, cpu.from_zero),
 )
 TAIL = _x86(
@@ -59,6 +59,8 @@ TAIL = _x86(
     "PyTorch on AVX2 and AVX-512, scalar tail",
     "torch/headeronly/util/complex.h as the wheel's GCC 13.3 contracts it",
     _TAIL,
+    # 2.16.0 has no scalar tail: it takes the last elements through the vector body.
+    versions=("2.13.0", "2.15.0"),
     operators=cpu.operators(_TAIL),
 )
 

@@ -1,0 +1,88 @@
+"""NAME@VERSION, and what older releases are known to have returned."""
+
+import numpy as np
+import pytest
+
+import cplxdiag
+from cplxdiag import InputError, emulate
+from cplxdiag.backends.models import obstacle, trace
+from cplxdiag.backends.registry import BACKENDS, OLD_RELEASES, backend_named, releases_of
+from cplxdiag.backends.releases import bare_name
+from tests.recorder import store
+from tests.support import cli, setting_of
+
+
+def names(backends, op="abs", operands=(1,), **options):
+    outcomes = cplxdiag.compare(op, *operands, backends=backends, **options).outcomes
+    return [outcome.model.name for outcome in outcomes]
+
+
+@pytest.mark.parametrize(
+    ("name", "version", "is_scaled"),
+    [
+        ("torch-avx2@1.13", "1.13.1", False),
+        ("torch-avx2@1.13.1", "1.13.1", False),
+        ("torch-avx2@1", "1.13.1", False),
+        ("torch-avx2@2.1", "2.1.2", True),
+        ("torch-avx2@2.13", "2.13.0", True),
+        ("torch-avx2@2.13.0+cpu", "2.13.0", True),
+        ("torch-vsx@2.1", "2.1.2", False),
+    ],
+)
+def test_a_version_selects_its_formulas(name, version, is_scaled):
+    assert backend_named(name).versions == (version,)
+    assert names(name) == [name]
+    assert np.isfinite(emulate("abs", 1e20 + 1e10j, backend=name, dtype="complex64")) == is_scaled
+
+
+@pytest.mark.parametrize("version", ["2.2", "2.1.0", "2.", "", "latest"])
+def test_a_release_that_was_not_recorded_is_refused(version):
+    with pytest.raises(InputError, match=r"Choose from: 2\.1\.2, 2\.13\.0\."):
+        backend_named(f"torch-vsx@{version}")
+
+
+def test_patterns_take_older_releases_only_when_asked():
+    assert not any("@" in name for name in names("all,torch-*"))
+    assert names("torch-vsx@*") == ["torch-vsx@2.1"]
+
+
+def test_a_release_has_fused_variants():
+    assert names("torch-avx2@1.13+fma1") == ["torch-avx2@1.13+fma1"]
+
+
+def test_what_a_release_lacks_is_refused():
+    with pytest.raises(InputError, match="has no log1p"):
+        names("torch-avx2@1.13", "log1p")
+    with pytest.raises(InputError, match="approximate reciprocal"):
+        names("torch-avx2@2.6", "div", (1, 3), dtype="complex64")
+    assert names("torch-avx2@2.6", "div", (1, 3)) == ["torch-avx2@2.6"]
+
+
+@pytest.mark.parametrize(
+    ("op", "z", "last_wrong", "first_right"),
+    [("reciprocal", np.inf, "2.6", "2.7"), ("sigmoid", -7742, "2.6", "2.7")],
+)
+def test_reported_nans_are_mended(op, z, last_wrong, first_right):
+    assert np.isnan(emulate(op, z, backend=f"torch-avx2@{last_wrong}"))
+    assert emulate(op, z, backend=f"torch-avx2@{first_right}") == 0
+
+
+def test_the_catalogue_lists_each_version_once():
+    releases = cli("backends torch-vsx --op div --json").json["releases"]
+    assert releases == {"torch-vsx@2.1": ["2.1.2"], "torch-vsx": ["2.13.0"]}
+    for name, backend in BACKENDS.items():
+        versions = [version for entry in releases_of(name) for version in entry.versions]
+        assert len(versions) == len(set(versions))
+        assert releases_of(name)[-1] is backend
+
+
+@pytest.mark.parametrize("name", OLD_RELEASES)
+def test_each_formula_of_its_own_was_recorded(name):
+    old, new = OLD_RELEASES[name], BACKENDS[bare_name(name)]
+    recorded = {(recording.op, recording.dtype) for recording in store.load(name)}
+    assert recorded
+    for op in (op for op in old.formulas if old.formulas[op] is not new.formulas.get(op)):
+        for dtype in ("complex64", "complex128"):
+            setting = setting_of(op, dtype)
+            if (op, dtype) not in recorded and not obstacle(old, setting):
+                assert trace(old, setting).formula == trace(new, setting).formula, (op, dtype)
