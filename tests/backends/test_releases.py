@@ -58,13 +58,18 @@ def test_what_a_release_lacks_is_refused():
     assert names("torch-avx2@2.6", "div", (1, 3)) == ["torch-avx2@2.6"]
 
 
-@pytest.mark.parametrize(
-    ("op", "z", "last_wrong", "first_right"),
-    [("reciprocal", np.inf, "2.6", "2.7"), ("sigmoid", -7742, "2.6", "2.7")],
-)
-def test_reported_nans_are_mended(op, z, last_wrong, first_right):
-    assert np.isnan(emulate(op, z, backend=f"torch-avx2@{last_wrong}"))
-    assert emulate(op, z, backend=f"torch-avx2@{first_right}") == 0
+@pytest.mark.parametrize(("op", "z"), [("reciprocal", np.inf), ("sigmoid", -7742)])
+def test_reported_nans_are_mended(op, z):
+    assert np.isnan(emulate(op, z, backend="torch-avx2@2.6"))
+    assert emulate(op, z, backend="torch-avx2@2.7") == 0
+
+
+def test_a_reported_tanh_near_a_pole_is_mended():
+    def tanh(backend):
+        return emulate("tanh", 0.0396193 + 1.5585054j, backend=backend, dtype="complex64")
+
+    assert tanh("torch-cuda@2.6") == pytest.approx(23.0373 + 7.1386j, abs=1e-4)
+    assert tanh("torch-cuda") == pytest.approx(23.037569 + 7.138646j, abs=1e-5)
 
 
 def test_the_catalogue_lists_each_version_once():
@@ -80,8 +85,9 @@ def test_the_catalogue_lists_each_version_once():
 def test_each_formula_of_its_own_was_recorded(name):
     old, new = OLD_RELEASES[name], BACKENDS[bare_name(name)]
     recorded = {(recording.op, recording.dtype) for recording in store.load(name)}
-    assert recorded
-    for op in (op for op in old.formulas if old.formulas[op] is not new.formulas.get(op)):
+    changed = [op for op in old.formulas if old.formulas[op] is not new.formulas.get(op)]
+    assert changed
+    for op in (op for op in changed if not old.evidence_of(op).is_unchecked):
         for dtype in ("complex64", "complex128"):
             setting = setting_of(op, dtype)
             if (op, dtype) not in recorded and not obstacle(old, setting):

@@ -4,6 +4,7 @@ from functools import partial
 
 from cplxdiag.backends.backend import EXPRESSIONS, Evidence, Role
 from cplxdiag.backends.operators import Operators
+from cplxdiag.backends.releases import older_release
 from cplxdiag.backends.systems.pytorch.tensors import LITERALS, pytorch, sums, tensor_rules
 from cplxdiag.formulas import division, elementary, lerp, product, reciprocal, smith
 from cplxdiag.formulas.composition import widened_in_half
@@ -28,21 +29,12 @@ _HALF_KERNELS: dict[str, Formula] = {
     "mul": annex_g_product,
     **sums(product.fused_ac_ad),
 }
-_jiterator_div = division.scaled_by_exponent
+
+_jiterator_div = _HALF_KERNELS["div"]
 _jiterator = libcxx.functions(annex_g_product, _jiterator_div)
 _BY_JITERATOR = (
-    "abs",
-    "angle",
-    "sqrt",
-    "log",
-    "log10",
-    "exp",
-    "sin",
-    "cos",
-    "sinh",
-    "cosh",
-    "atan",
-    "atanh",
+    *("abs", "angle", "sqrt", "log", "log10", "exp"),
+    *("sin", "cos", "sinh", "cosh", "atan", "atanh"),
 )
 _BY_THRUST = ("tan", "tanh", "asin", "acos", "asinh", "acosh", "pow")
 # The jiterator's complex class is a copy of libc++'s. What nvcc compiles calls thrust or c10.
@@ -59,22 +51,30 @@ _FUNCTIONS: dict[str, Formula] = {
     "log1p": partial(c10.log1p, fma),
     "expm1": partial(elementary.expm1, muladd=fma),
 }
+
 _RULES = tensor_rules({op: widened_in_half(_KERNELS[op], _HALF_KERNELS[op]) for op in _KERNELS})
 # The host inverts a divisor that is a number, which is not modelled.
 _HOST_DIVISORS = {f"{kind} / {number}": None for kind in ("real", "complex") for number in LITERALS}
 
+_CUDA = pytorch(
+    "torch-cuda",
+    "PyTorch on NVIDIA GPUs",
+    "aten/src/ATen/native/cuda/, built for CUDA 13.0",
+    _KERNELS | _FUNCTIONS,
+    architecture="NVIDIA GPU",
+    versions=("2.11.0",),
+    evidences=dict.fromkeys((*_FUNCTIONS, EXPRESSIONS), Evidence.SOURCE),
+    operators=Operators({**_RULES, **_HOST_DIVISORS}),
+    widened_half=_HALF_KERNELS,
+)
+# Of these releases only tan and tanh were read. The jiterator's cancel near a pole.
+_CUDA_2_7 = older_release(
+    _CUDA._replace(formulas={}), ("2.6.0", "2.7.1"), {op: _jiterator[op] for op in ("tan", "tanh")}
+)
+
 BACKENDS = (
-    pytorch(
-        "torch-cuda",
-        "PyTorch on NVIDIA GPUs",
-        "aten/src/ATen/native/cuda/, built for CUDA 13.0; functions as in 2.13.0",
-        _KERNELS | _FUNCTIONS,
-        architecture="NVIDIA GPU",
-        versions=("2.11.0",),
-        evidences=dict.fromkeys((*_FUNCTIONS, EXPRESSIONS), Evidence.SOURCE),
-        operators=Operators({**_RULES, **_HOST_DIVISORS}),
-        widened_half=_HALF_KERNELS,
-    ),
+    _CUDA,
+    _CUDA_2_7,
     pytorch(
         "jiterator-2022",
         "a lerp overload that adds two real lerps; no kernel called it",
