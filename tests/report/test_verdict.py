@@ -19,13 +19,10 @@ def prose(text):
     return " ".join(text.split())
 
 
-@pytest.mark.parametrize(
-    ("options", "most"),
-    [("--op lerp", 40), ("--op div", 40), ("--op asin --dtype complex64", 40)],
-)
-def test_a_sweep_fits_a_screen_and_opens_with_its_verdict(options, most):
+@pytest.mark.parametrize("options", ["--op lerp", "--op div", "--op asin --dtype complex64"])
+def test_a_sweep_fits_a_screen_and_opens_with_its_verdict(options):
     lines = cli(f"sweep {options} -n 1000 --jobs 1").out.splitlines()
-    assert len(lines) <= most
+    assert len(lines) <= 40
     assert re.search(r"(is|are) best.* safe for parts of magnitude \S+ to ", " ".join(lines[:5]))
     assert all(len(line) <= 80 for line in lines if not line.startswith("  cplxdiag"))
 
@@ -43,7 +40,7 @@ def test_every_backend_fits_two_screens():
         "--op lerp -b jiterator-2022,vsx --dist cancel,unit",
         "--op mul --range 1e-3:1e3",
         "--op x*(1/y) --dist wide",
-        "--op div -b accurate,go,numpy --fix y=3 --dtype complex32",
+        "--op div -b accurate,vsx,numpy --fix y=3 --dtype complex32",
         "--op div -b zarch --formula examples/prescaled.py:prescaled",
         "--op div -b default --live numpy",
     ],

@@ -34,7 +34,7 @@ class Brevity(IntEnum):
 
     FULL = 0
     ONE_CASE = 1
-    NO_KINDS_OF_OPERAND = 2
+    FEWER_NOTES = 2
     NO_EQUAL_FORMULAS = 3
 
 
@@ -59,9 +59,9 @@ def _summary(sweep: Sweep, verdict: Verdict, brevity: Brevity) -> tuple[Document
         standings_grid(verdict),
         *twins_note(verdict) * (brevity < Brevity.NO_EQUAL_FORMULAS),
         *legend(verdict),
-        *operands_note(verdict, sweep.plan.domain) * (brevity < Brevity.NO_KINDS_OF_OPERAND),
+        *operands_note(verdict, sweep.plan.domain) * (brevity < Brevity.FEWER_NOTES),
         *proviso_note(verdict),
-        *obstacle_notes(verdict),
+        *obstacle_notes(verdict) * (brevity < Brevity.FEWER_NOTES),
         *ill_conditioned_note(verdict),
     ]
     most = 1 if brevity >= Brevity.ONE_CASE else None
