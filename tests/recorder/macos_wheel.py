@@ -10,9 +10,10 @@ VARIABLE = "TORCH_MACOS_WHEEL"
 
 
 def path():
-    if VARIABLE not in os.environ:
+    wheel = Path(os.environ.get(VARIABLE, ""))
+    if not (wheel.match("torch-*.whl") and wheel.is_file()):
         raise OSError(f"set {VARIABLE} to PyTorch's wheel for macosx_14_0_arm64")
-    return Path(os.environ[VARIABLE])
+    return wheel
 
 
 def version():

@@ -80,9 +80,9 @@ def from_zero(z: Complex) -> Complex:
 def operators(
     kernels: Mapping[str, Formula],
     negate: Formula = Complex.__neg__,
-    cube_product: Formula | None = None,
+    cube: Formula | None = None,
 ) -> Operators:
-    """`cube_product` takes z² and z, if the compiler did not make it as it made mul."""
+    """`cube` is z³ where the compiler fused it otherwise than square and mul."""
 
     def squared(z: Complex) -> Complex:
         return step("power_2", kernels["square"](z))
@@ -93,7 +93,7 @@ def operators(
         0: lambda z: z.like(1),
         1: lambda z: z,
         2: kernels["square"],
-        3: lambda z: (cube_product or kernels["mul"])(squared(z), z),
+        3: cube or (lambda z: kernels["mul"](squared(z), z)),
     }
 
     def complex_power(n: int) -> Formula:
