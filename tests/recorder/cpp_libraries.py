@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from . import expressions, programs
+from . import c_operators, expressions, programs
 from .c_operators import COMPILERS, FLAGS, PART_TYPES
 
 
@@ -15,7 +15,7 @@ class Library(NamedTuple):
     namespace: str
     compiler: list[str]
     # The macro that holds its version.
-    version: str
+    version: str = ""
     linker: list[str] = COMPILERS["gcc"]
 
 
@@ -24,7 +24,7 @@ WITH_CCCL = ["g++", "-std=c++17", f"-I{CUDA_HEADERS}", f"-I{CUDA_HEADERS / 'cccl
 # The ziglang wheel has Clang and libc++. It would link real functions of its own, so Clang links.
 WITH_LIBCXX = [sys.executable, "-m", "ziglang", "c++", "-mcpu=baseline", "-w"]
 LIBRARIES = {
-    "gcc": Library("complex", "std", ["g++"], "_GLIBCXX_RELEASE"),
+    "gcc": Library("complex", "std", ["g++"]),
     "libcxx": Library("complex", "std", WITH_LIBCXX, "_LIBCPP_VERSION", COMPILERS["clang"]),
     "thrust": Library("thrust/complex.h", "thrust", WITH_CCCL, "CCCL_VERSION"),
     "libcudacxx": Library("cuda/std/complex", "cuda::std", WITH_CCCL, "CCCL_VERSION"),
@@ -42,6 +42,8 @@ CALLS = {
 
 
 def version(backend):
+    if backend in COMPILERS:
+        return c_operators.version(backend)
     library = LIBRARIES[backend]
     command = [*library.compiler, "-E", "-P", "-xc++", "-"]
     text = f"#include <{library.header}>\n{library.version}\n"
@@ -50,8 +52,10 @@ def version(backend):
 
 
 def record(backend, recording, build_directory):
-    if recording.op not in CALLS:
-        raise NotImplementedError(f"C++ has no {recording.op}")
+    if backend in COMPILERS and recording.op in ("div", "mul", "expressions"):
+        return c_operators.record(backend, recording, build_directory)
+    if backend not in LIBRARIES or recording.op not in CALLS:
+        raise NotImplementedError(f"{backend} has no {recording.op}")
     program = build_directory / f"{backend}-{recording.dtype}"
     if not program.exists():
         build(LIBRARIES[backend], PART_TYPES[recording.dtype], program)

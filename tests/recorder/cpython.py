@@ -1,5 +1,6 @@
 """The running interpreter's `complex`."""
 
+import cmath
 import math
 import platform
 import sys
@@ -14,6 +15,7 @@ from . import expressions
 BACKEND = "cpython" if sys.version_info >= (3, 14) else "cpython311"
 
 PARTS = SimpleNamespace(real=attrgetter("real"), imag=attrgetter("imag"), conj=complex.conjugate)
+OTHER_FUNCTIONS = {"abs": abs, "angle": cmath.phase, "pow": pow}
 
 
 def version(backend):
@@ -21,13 +23,26 @@ def version(backend):
 
 
 def record(backend, recording, build_directory):
+    if recording.dtype != "complex128":
+        raise NotImplementedError("Python's complex is complex128")
+    if recording.op not in expressions.ARITHMETIC:
+        function = OTHER_FUNCTIONS.get(recording.op) or getattr(cmath, recording.op, None)
+        if not function:
+            raise NotImplementedError(f"cmath has no {recording.op}")
+        return np.array([or_nan(function, *row) for row in recording.operands.tolist()], complex)
     texts = expressions.texts(recording, reciprocal="1.0/x")
-    results = [evaluate(text, *row) for row in recording.operands.tolist() for text in texts]
+    results = [
+        or_nan(evaluate, text, *row) for row in recording.operands.tolist() for text in texts
+    ]
     return np.array(results, complex)
 
 
 def evaluate(text, x, y=None):
+    return expressions.in_python(text, PARTS, x, y)
+
+
+def or_nan(function, *arguments):
     try:
-        return expressions.in_python(text, PARTS, x, y)
-    except (ZeroDivisionError, OverflowError):
+        return function(*arguments)
+    except (ZeroDivisionError, OverflowError, ValueError):
         return complex(math.nan, math.nan)

@@ -17,6 +17,9 @@ EXPRESSIONS = [
     *("x*(1/y)", "x*x*x-conj(y)"),
 ]
 
+# The recordings that `texts` spells out.
+ARITHMETIC = ("div", "mul", "reciprocal", "expressions")
+
 
 def texts(recording, reciprocal=None):
     """What a recording holds, in terms of x and y."""

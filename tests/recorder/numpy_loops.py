@@ -4,7 +4,13 @@ import numpy as np
 
 from . import expressions
 
-UFUNCS = {"div": np.divide, "mul": np.multiply, "reciprocal": np.reciprocal, "square": np.square}
+OTHER_NAMES = {
+    "div": "divide",
+    "mul": "multiply",
+    "sgn": "sign",
+    "pow": "power",
+    **{f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+}
 
 
 def version(backend):
@@ -17,4 +23,7 @@ def record(backend, recording, build_directory):
     with np.errstate(all="ignore"):
         if recording.op == "expressions":
             return np.column_stack(expressions.on_arrays(np, *columns)).astype(recording.dtype)
-        return UFUNCS[recording.op](*columns)
+        function = getattr(np, OTHER_NAMES.get(recording.op, recording.op), None)
+        if not function:
+            raise NotImplementedError(f"NumPy has no {recording.op}")
+        return function(*columns).astype(recording.dtype)

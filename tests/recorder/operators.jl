@@ -1,6 +1,12 @@
 # Reads raw pairs (x, y), and writes the results for each.
 
-results(x, y) = $type[$results]
+function results(x, y)
+    try
+        $type[$results]
+    catch error
+        error isa DomainError ? [$type(NaN, NaN)] : rethrow()
+    end
+end
 
 for (x, y) in Iterators.partition(reinterpret($type, read(stdin)), 2)
     write(stdout, results(x, y))

@@ -26,7 +26,7 @@ class Source(NamedTuple):
 SOURCES = {
     "numpy": Source("numpy_loops", ["numpy", "numpy-nofma"]),
     "cpython": Source("cpython", [CPYTHON_BACKEND]),
-    "gcc": Source("c_operators", ["gcc", "gcc-fortran", "gcc-limited"]),
+    "gcc": Source("cpp_libraries", ["gcc", "gcc-fortran", "gcc-limited"]),
     "clang": Source("c_operators", ["clang"]),
     "libcxx": Source("cpp_libraries", ["libcxx"]),
     "cccl": Source("cpp_libraries", ["thrust", "libcudacxx"]),

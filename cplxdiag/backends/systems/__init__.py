@@ -14,6 +14,7 @@ from cplxdiag.backends.systems import (
     numpy,
     pytorch,
     rust,
+    textbook,
 )
 
 _SYSTEMS = (
@@ -30,6 +31,7 @@ _SYSTEMS = (
     jax,
     cuda,
     accurate,
+    textbook,
 )
 
 CATALOGUE = [backend for system in _SYSTEMS for backend in system.BACKENDS]

@@ -7,21 +7,13 @@ from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.operators import Operators, Rules, as_in_c, promoting, unmixed
 from cplxdiag.formats.floats import BINARY64
 from cplxdiag.formulas import powers, product, reciprocal, smith
+from cplxdiag.formulas.functions import cpython, whole_powers
+from cplxdiag.formulas.functions.cpython import CMATH, LARGEST_SQUARED_EXPONENT
 from cplxdiag.formulas.special_values import annex_g_product, recover_infinite_operand
-from cplxdiag.graph.functions import isfinite, isinf, iszero, step
+from cplxdiag.graph.functions import isfinite, isinf, isnan, iszero, step
 from cplxdiag.graph.rewrites import Formula
 from cplxdiag.graph.values import Bool, Complex
 from cplxdiag.ops.expression import Expression, Operator
-
-_SQUARING_LIMIT = 100
-
-_cpython = partial(
-    Backend,
-    source="Objects/complexobject.c",
-    system="CPython",
-    architecture="x86-64",
-    formats=(BINARY64,),
-)
 
 
 def _operators(rules: Rules) -> Operators:
@@ -29,7 +21,7 @@ def _operators(rules: Rules) -> Operators:
     inverse = partial(reciprocal.one_over, rules["complex / complex"])
 
     def complex_power(n: int) -> Formula:
-        if abs(n) > _SQUARING_LIMIT:
+        if abs(n) > LARGEST_SQUARED_EXPONENT:
             return partial(powers.polar, n)
         return partial(powers.reciprocal_last, positive_power, inverse, n)
 
@@ -42,7 +34,7 @@ def _operators(rules: Rules) -> Operators:
         overflows = isinf(result) & isfinite(base) if node.is_real else isinf(result)
         if n >= 0:
             return {"OverflowError": overflows}
-        by_squaring = not node.is_real and -n <= _SQUARING_LIMIT
+        by_squaring = not node.is_real and -n <= LARGEST_SQUARED_EXPONENT
         divisor = positive_power(-n, base) if by_squaring else base
         return {"ZeroDivisionError": iszero(divisor), "OverflowError": overflows}
 
@@ -66,19 +58,54 @@ _PLAIN: dict[str, Formula] = {
 
 OPERATORS = _operators(as_in_c(_RECOVERING) | {"real / complex": reciprocal.real_over_recovering})
 
+
+def _cmath_exceptions(op: str, result: Complex, z: Complex) -> Mapping[str, Bool]:
+    """cmath raises where C would signal an invalid operation, a pole or an overflow."""
+    invalid, infinite = isnan(result) & ~isnan(z), isinf(result) & isfinite(z)
+    if op in ("log", "log10", "atan", "atanh"):
+        return {"ValueError": infinite}
+    if op == "angle":
+        return {"OverflowError": (result.re == 0) & (z.im != 0) & isfinite(z)}
+    return {"OverflowError": infinite, "ValueError": invalid}
+
+
+def _power_exceptions(
+    multiply: Formula, result: Complex, x: Complex, y: Complex
+) -> Mapping[str, Bool]:
+    is_whole = whole_powers.is_whole_up_to(LARGEST_SQUARED_EXPONENT, y)
+    zero_divisor = is_whole & (y.re < 0) & iszero(cpython.positive_power(multiply, x, y))
+    zero_base = ~is_whole & iszero(x) & ((y.im != 0) | (y.re < 0))
+    return {"ZeroDivisionError": zero_divisor | zero_base, "OverflowError": isinf(result)}
+
+
+def _cpython(
+    name: str,
+    version: str,
+    formulas: Mapping[str, Formula],
+    operators: Operators,
+    by_growth: bool,
+) -> Backend:
+    power = partial(cpython.power, formulas["mul"], formulas["div"], by_growth=by_growth)
+    return Backend(
+        name,
+        f"Python {version.rpartition('.')[0]}'s complex and cmath",
+        "Objects/complexobject.c and Modules/cmathmodule.c",
+        {**formulas, **CMATH, "pow": power},
+        system="CPython",
+        architecture="x86-64",
+        versions=(version,),
+        exceptions={
+            **{op: partial(_cmath_exceptions, op) for op in CMATH},
+            "pow": partial(_power_exceptions, formulas["mul"]),
+        },
+        operators=operators,
+        formats=(BINARY64,),
+    )
+
+
 BACKENDS = (
+    _cpython("cpython", "3.14.8", _RECOVERING, OPERATORS, by_growth=False),
     _cpython(
-        "cpython",
-        "Python 3.14's complex",
-        formulas=_RECOVERING,
-        versions=("3.14.8",),
-        operators=OPERATORS,
-    ),
-    _cpython(
-        "cpython311",
-        "Python 3.11's complex",
-        formulas=_PLAIN,
-        versions=("3.11.7",),
-        operators=_operators(promoting(unmixed(_PLAIN))),
+        "cpython311", "3.11.7", _PLAIN, _operators(promoting(unmixed(_PLAIN))), by_growth=True
     ),
 )

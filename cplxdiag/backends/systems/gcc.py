@@ -6,8 +6,10 @@ from functools import partial
 from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.operators import Operators, as_in_c, real_power_in_one_step, unmixed
 from cplxdiag.formats.floats import BINARY32, BINARY64
-from cplxdiag.formulas import division, powers, product, reciprocal, smith
+from cplxdiag.formulas import division, elementary, powers, product, reciprocal, smith
 from cplxdiag.formulas.composition import by_format, repaired
+from cplxdiag.formulas.functions import textbook
+from cplxdiag.formulas.functions.pieces import C_LIBRARY, LN10
 from cplxdiag.formulas.special_values import annex_g_product, annex_g_quotient
 from cplxdiag.graph.rewrites import Formula, wide
 from cplxdiag.graph.values import Complex
@@ -33,6 +35,15 @@ _LIBGCC: dict[str, Formula] = {
     "div": by_format(repaired(annex_g_quotient, wide(division.textbook)), smith.libgcc),
     "mul": annex_g_product,
 }
+# libstdc++ leaves most of its functions to glibc.
+_FUNCTIONS: dict[str, Formula] = {
+    **C_LIBRARY,
+    "abs": elementary.modulus,
+    "angle": elementary.angle,
+    "abs2": product.squared_modulus,
+    "log10": partial(textbook.log_over, C_LIBRARY["log"], LN10),
+    "pow": partial(elementary.power, product.plain),
+}
 _FORTRAN: dict[str, Formula] = {"div": smith.smith, "mul": product.plain}
 _LIMITED: dict[str, Formula] = {"div": division.textbook, "mul": product.plain}
 
@@ -40,8 +51,8 @@ BACKENDS = (
     _gcc(
         "gcc",
         "C and C++ with GCC",
-        "libgcc/libgcc2.c",
-        _LIBGCC,
+        "libgcc/libgcc2.c, libstdc++ and glibc",
+        _LIBGCC | _FUNCTIONS,
         operators=_with_std_pow(_LIBGCC),
         formats=(BINARY32, BINARY64),
     ),

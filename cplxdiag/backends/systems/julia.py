@@ -7,10 +7,12 @@ from cplxdiag.backends.operators import REAL, Operators, as_in_c, real_reciproca
 from cplxdiag.formats.floats import BINARY32, BINARY64
 from cplxdiag.formulas import division, powers, product, reciprocal, smith
 from cplxdiag.formulas.composition import by_format, repaired
+from cplxdiag.formulas.functions import julia
+from cplxdiag.formulas.functions.pieces import times_i
 from cplxdiag.formulas.special_values import julia_guard
-from cplxdiag.graph.functions import step
+from cplxdiag.graph.functions import isfinite, isinf, step
 from cplxdiag.graph.rewrites import Formula, wide
-from cplxdiag.graph.values import Complex
+from cplxdiag.graph.values import Bool, Complex
 
 _QUOTIENT = by_format(
     wide(division.fused_reciprocal),
@@ -36,15 +38,27 @@ def _real_power(n: int) -> Formula | None:
     return _power(REAL["real * real"], real_reciprocal, n) if -2 <= n <= 3 else None
 
 
+def _tanh_exceptions(result: Complex, z: Complex) -> dict[str, Bool]:
+    """Julia's real sin and tan refuse an infinite angle."""
+    doubled_overflows = isfinite(z.im) & isinf(2 * z.im)
+    saturated = julia.exponentials.tanh_is_saturated(z)
+    return {"DomainError": saturated & doubled_overflows | ~saturated & isinf(z.im)}
+
+
 BACKENDS = (
     Backend(
         "julia",
         "Julia's Base",
         "base/complex.jl",
-        _BASE,
+        _BASE | julia.functions(_BASE["div"]),
         system="Julia",
         architecture="x86-64",
         versions=("1.12.5",),
+        exceptions={
+            "exp2": lambda result, z: {"DomainError": isinf(z.im)},
+            "tan": lambda result, z: _tanh_exceptions(result, times_i(z)),
+            "tanh": _tanh_exceptions,
+        },
         operators=Operators(
             as_in_c(_BASE) | {"real / complex": _real_over_complex},
             partial(_power, product.plain, reciprocal.julia),

@@ -7,11 +7,11 @@ from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.operators import Operators, promoting, real_power_in_one_step, unmixed
 from cplxdiag.formulas import elementary, powers, product, reciprocal, smith
 from cplxdiag.formulas.composition import swapped
-from cplxdiag.graph.functions import iszero, where
+from cplxdiag.formulas.functions import numpy, textbook
+from cplxdiag.formulas.functions.pieces import C_LIBRARY, LN2, LN10
+from cplxdiag.graph.functions import fma, iszero, where
 from cplxdiag.graph.rewrites import Formula
 from cplxdiag.graph.values import Complex
-
-_SQUARING_LIMIT = 100
 
 
 def _power_loop(n: int, z: Complex) -> Complex:
@@ -20,7 +20,7 @@ def _power_loop(n: int, z: Complex) -> Complex:
         return z.like(1)
     if 0 < n <= 3:
         result = powers.by_repeating(swapped(product.plain), n, z)
-    elif abs(n) < _SQUARING_LIMIT:
+    elif abs(n) <= numpy.LARGEST_SQUARED_EXPONENT:
         positive = partial(powers.by_squaring, product.plain, from_one=True)
         inverse = partial(reciprocal.one_over, smith.by_reciprocal)
         result = powers.reciprocal_last(positive, inverse, n, z)
@@ -29,12 +29,29 @@ def _power_loop(n: int, z: Complex) -> Complex:
     return where(iszero(z), z.like(0 if n > 0 else complex(nan, nan)), result)
 
 
-def _numpy(name: str, about: str, source: str, multiply: product.Product) -> Backend:
+_FUNCTIONS: dict[str, Formula] = {
+    **C_LIBRARY,
+    "angle": elementary.angle,
+    "sgn": numpy.sign,
+    "pow": partial(numpy.power, product.plain, smith.by_reciprocal),
+    "log2": partial(elementary.log_times, 1 / LN2),
+    "log10": partial(elementary.log_times, numpy.LOG10_OF_E),
+    "log1p": partial(textbook.log1p, partial(textbook.log, textbook.library_modulus)),
+    "exp2": elementary.exp2,
+    "expm1": elementary.expm1,
+}
+
+
+def _numpy(
+    name: str, about: str, source: str, multiply: product.Product, muladd: smith.MulAdd
+) -> Backend:
     formulas: dict[str, Formula] = {
         "div": smith.by_reciprocal,
         "reciprocal": reciprocal.smith,
         "mul": multiply,
         "square": partial(product.square, multiply),
+        "abs": partial(numpy.vector_modulus, muladd),
+        **_FUNCTIONS,
     }
     # An array's ** calls these ufuncs in place of numpy.power.
     shortcuts = {-1: formulas["reciprocal"], 2: formulas["square"]}
@@ -55,12 +72,17 @@ def _numpy(name: str, about: str, source: str, multiply: product.Product) -> Bac
     )
 
 
+_WITH_FMA = _numpy(
+    "numpy", "NumPy arrays on a CPU with FMA", "umath loops", product.fused_ac_ad, fma
+)
+
 BACKENDS = (
-    _numpy("numpy", "NumPy arrays on a CPU with FMA", "umath loops", product.fused_ac_ad),
+    _WITH_FMA,
     _numpy(
         "numpy-nofma",
-        "NumPy without FMA, and NumPy scalars",
+        "NumPy without FMA, and the arithmetic of NumPy scalars",
         "umath loops with X86_V3 and above disabled",
         product.plain,
+        smith.unfused,
     ),
 )

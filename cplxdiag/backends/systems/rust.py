@@ -5,6 +5,7 @@ from functools import partial
 from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.operators import Operators, as_in_c, real_power_by_squaring
 from cplxdiag.formulas import division, powers, product, reciprocal
+from cplxdiag.formulas.functions import rust
 from cplxdiag.graph.functions import step
 from cplxdiag.graph.rewrites import Formula
 from cplxdiag.graph.values import Complex
@@ -35,7 +36,7 @@ BACKENDS = (
         "rust",
         "Rust's num-complex",
         "src/lib.rs",
-        _NUM_COMPLEX,
+        _NUM_COMPLEX | rust.FUNCTIONS,
         system="num-complex",
         architecture="x86-64",
         versions=("0.4.0",),

@@ -20,6 +20,10 @@ def _real_function(name: str) -> Callable[[Real], Real]:
 exp, expm1, log, log1p = map(_real_function, ("exp", "expm1", "log", "log1p"))
 sin, cos, tan, sinh, cosh = map(_real_function, ("sin", "cos", "tan", "sinh", "cosh"))
 
+_IN_C99 = "sqrt log exp sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh"
+# The ops for which the C library has a complex function.
+C_LIBRARY: dict[str, Formula] = {op: partial(libm, op) for op in _IN_C99.split()}
+
 
 def cases(*branches: tuple[Bool, Z], otherwise: Z) -> Z:
     """The value of the first branch whose condition holds."""

@@ -28,6 +28,11 @@ def scaled_modulus(z: Complex) -> Real:
     return step("modulus", where(iszero(z), 0, larger * sqrt(1 + ratio * ratio)))
 
 
+def square_of(modulus: Modulus, z: Complex) -> Complex:
+    length = modulus(z)
+    return Complex(length * length, 0)
+
+
 def angle(z: Complex) -> Real:
     return step("angle", atan2(z.im, z.re))
 
