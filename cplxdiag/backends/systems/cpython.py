@@ -75,7 +75,12 @@ def _power_exceptions(
     is_whole = whole_powers.is_whole_up_to(LARGEST_SQUARED_EXPONENT, y)
     zero_divisor = is_whole & (y.re < 0) & iszero(cpython.positive_power(multiply, x, y))
     zero_base = ~is_whole & iszero(x) & ((y.im != 0) | (y.re < 0))
-    return {"ZeroDivisionError": zero_divisor | zero_base, "OverflowError": isinf(result)}
+    # The cosine of an infinite phase sets errno, which CPython takes for that of a zero base.
+    no_phase = ~is_whole & ~iszero(x) & isinf(cpython.phase_of_power(x, y))
+    return {
+        "ZeroDivisionError": zero_divisor | zero_base | no_phase,
+        "OverflowError": isinf(result),
+    }
 
 
 def _cpython(
@@ -90,7 +95,7 @@ def _cpython(
         name,
         f"Python {version.rpartition('.')[0]}'s complex and cmath",
         "Objects/complexobject.c and Modules/cmathmodule.c",
-        {**formulas, **CMATH, "pow": power},
+        {**formulas, "pow": power},
         system="CPython",
         architecture="x86-64",
         versions=(version,),
@@ -104,8 +109,12 @@ def _cpython(
 
 
 BACKENDS = (
-    _cpython("cpython", "3.14.8", _RECOVERING, OPERATORS, by_growth=False),
+    _cpython("cpython", "3.14.8", _RECOVERING | cpython.CMATH_OF_C23, OPERATORS, by_growth=False),
     _cpython(
-        "cpython311", "3.11.7", _PLAIN, _operators(promoting(unmixed(_PLAIN))), by_growth=True
+        "cpython311",
+        "3.11.7",
+        _PLAIN | CMATH,
+        _operators(promoting(unmixed(_PLAIN))),
+        by_growth=True,
     ),
 )

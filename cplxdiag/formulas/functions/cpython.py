@@ -196,20 +196,33 @@ def positive_power(multiply: Formula, x: Complex, y: Complex) -> Complex:
     return whole_powers.by_squaring(multiply, LARGEST_SQUARED_EXPONENT, x, y, from_one=True)
 
 
+def phase_of_power(x: Complex, y: Complex) -> Real:
+    turned = textbook.angle(x) * y.re
+    spiralled = turned + y.im * pieces.log(textbook.library_modulus(x))
+    return step("phase", where(y.im == 0, turned, spiralled))
+
+
 def power(multiply: Formula, divide: Formula, x: Complex, y: Complex, by_growth: bool) -> Complex:
     """`by_growth`: the length is divided by e^(dθ), and not multiplied by e^(−dθ)."""
     (c, d), radius, theta = y, textbook.library_modulus(x), textbook.angle(x)
-    length, phase = step("modulus_power", libm("pow", radius, c)), theta * c
+    length = step("modulus_power", libm("pow", radius, c))
     damped = length / pieces.exp(theta * d) if by_growth else length * pieces.exp(-theta * d)
     length = step("length", where(d == 0, length, damped))
-    phase = step("phase", where(d == 0, phase, phase + d * pieces.log(radius)))
     positive = positive_power(multiply, x, y)
     multiplied_out = where(c > 0, positive, divide(x.like(1), positive))
     return cases(
         (whole_powers.is_whole_up_to(LARGEST_SQUARED_EXPONENT, y), multiplied_out),
         (iszero(x), x.like(0)),
-        otherwise=polar(length, phase),
+        otherwise=polar(length, phase_of_power(x, y)),
     )
+
+
+def _tanh_of_c23(z: Complex) -> Complex:
+    return where((z.re == 0) & ~isfinite(z.im), Complex(z.re, math.nan), _tanh(z))
+
+
+def _acosh_of_c23(z: Complex) -> Complex:
+    return where((z.re == 0) & isnan(z.im), Complex(z.im, HALF_PI), _acosh(z))
 
 
 CMATH: dict[str, Formula] = {
@@ -232,3 +245,5 @@ CMATH: dict[str, Formula] = {
     "acosh": _acosh,
     "atanh": _atanh,
 }
+# Python 3.14 took up the special values that C23 changed.
+CMATH_OF_C23 = CMATH | {"tan": rotated(_tanh_of_c23), "tanh": _tanh_of_c23, "acosh": _acosh_of_c23}
