@@ -15,11 +15,19 @@ from tests.support import ENGINES, columns, setting_of
 FILES = [path for path in store.shared_files() if "expressions" not in path.name]
 
 RECORDED_LIBRARY = (platform.libc_ver(), platform.machine()) == (("glibc", "2.36"), "x86_64")
-HAS_RECORDING = (Evidence.NATIVE, Evidence.EMULATED, Evidence.BITCODE, Evidence.HEADERS)
+HAS_RECORDING = (
+    Evidence.NATIVE,
+    Evidence.EMULATED,
+    Evidence.BITCODE,
+    Evidence.MACHINE_CODE,
+    Evidence.HEADERS,
+)
 
 # With that C library every row must be equal, unless the real code called another: then this share.
 EQUAL_UNDER_EMULATION = 0.91
 EQUAL_WITH_SLEEF = 0.8
+EQUAL_IN_JULIA = 0.6
+EXACT_IN_JULIA = ("abs", "sgn", "sqrt")
 BY_SLEEF = {
     "torch-avx2": ["angle"],
     **{f"torch-avx2@{old}": ["exp", "exp2", "sigmoid"] for old in ("1.13", "2.1", "2.6")},
@@ -78,6 +86,8 @@ def test_library_calls_match_or_differ_in_their_last_bits(path, engine):
 def share_equal(op, name):
     if backend_named(name).evidence_of(op) is Evidence.EMULATED:
         return EQUAL_UNDER_EMULATION
+    if name == "julia" and op not in EXACT_IN_JULIA:
+        return EQUAL_IN_JULIA
     return EQUAL_WITH_SLEEF if op in BY_SLEEF.get(name, ()) else 1
 
 

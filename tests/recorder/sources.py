@@ -25,6 +25,8 @@ class Source(NamedTuple):
 
 SOURCES = {
     "numpy": Source("numpy_loops", ["numpy", "numpy-nofma"]),
+    "numpy-arm64": Source("numpy_loops", ["numpy-arm64"]),
+    "numpy-macos": Source("numpy_macos", ["numpy-macos"]),
     "cpython": Source("cpython", [CPYTHON_BACKEND]),
     "gcc": Source("cpp_libraries", ["gcc", "gcc-fortran", "gcc-limited"]),
     "clang": Source("c_operators", ["clang"]),

@@ -3,8 +3,9 @@
 from functools import partial
 from math import nan
 
-from cplxdiag.backends.backend import Backend
+from cplxdiag.backends.backend import Backend, Evidence
 from cplxdiag.backends.operators import Operators, promoting, real_power_in_one_step, unmixed
+from cplxdiag.backends.releases import older_release
 from cplxdiag.formulas import elementary, powers, product, reciprocal, smith
 from cplxdiag.formulas.composition import swapped
 from cplxdiag.formulas.functions import numpy, textbook
@@ -33,7 +34,7 @@ _FUNCTIONS: dict[str, Formula] = {
     **C_LIBRARY,
     "angle": elementary.angle,
     "sgn": numpy.sign,
-    "pow": partial(numpy.power, product.plain, smith.by_reciprocal),
+    "pow": partial(numpy.power, product.plain, smith.by_reciprocal, product.plain),
     "log2": partial(elementary.log_times, 1 / LN2),
     "log10": partial(elementary.log_times, numpy.LOG10_OF_E),
     "log1p": partial(textbook.log1p, partial(textbook.log, textbook.library_modulus)),
@@ -76,7 +77,31 @@ _WITH_FMA = _numpy(
     "numpy", "NumPy arrays on a CPU with FMA", "umath loops", product.fused_ac_ad, fma
 )
 
+# The wheel for Linux on Arm fuses no more than that for x86-64, but glibc's cpow does there.
+_ARM_POWER = partial(numpy.power, product.plain, smith.by_reciprocal, product.fused_ac_bc)
+# Apple's Clang fuses a product into a sum wherever it can.
+_ON_MACOS: dict[str, Formula] = {
+    **{op: formula for op, formula in _WITH_FMA.formulas.items() if op != "angle"},
+    "div": smith.by_reciprocal_fused,
+    "reciprocal": numpy.fused_reciprocal,
+    "expm1": partial(elementary.expm1, muladd=fma),
+    "pow": partial(numpy.power, product.fused_ac_ad, smith.by_reciprocal_fused, product.plain),
+}
+_BEFORE_2 = {"sgn": numpy.sign_of_first_part}
+
 BACKENDS = (
+    older_release(
+        _WITH_FMA,
+        ("1.23.5",),
+        {
+            **_BEFORE_2,
+            "mul": product.plain,
+            "square": partial(product.square, product.plain),
+            "abs": elementary.modulus,
+            "pow": numpy.power_of_1_23,
+        },
+    ),
+    older_release(_WITH_FMA, ("1.26.4",), _BEFORE_2),
     _WITH_FMA,
     _numpy(
         "numpy-nofma",
@@ -84,5 +109,22 @@ BACKENDS = (
         "umath loops with X86_V3 and above disabled",
         product.plain,
         smith.unfused,
+    ),
+    _WITH_FMA._replace(
+        name="numpy-arm64",
+        about="NumPy arrays on Linux for Arm",
+        formulas={**_WITH_FMA.formulas, "pow": _ARM_POWER},
+        evidence=Evidence.EMULATED,
+        architecture="arm64",
+        operators=None,
+    ),
+    _WITH_FMA._replace(
+        name="numpy-macos",
+        about="NumPy arrays on Apple silicon",
+        source="umath loops in the macOS wheel",
+        formulas=_ON_MACOS,
+        evidence=Evidence.MACHINE_CODE,
+        architecture="arm64",
+        operators=None,
     ),
 )

@@ -2,11 +2,11 @@
 
 import math
 
-from cplxdiag.formulas import elementary, product
+from cplxdiag.formulas import elementary, product, smith
 from cplxdiag.formulas.functions import textbook, whole_powers
 from cplxdiag.formulas.functions.pieces import UNDEFINED, cases, equals, ordered_magnitudes
 from cplxdiag.formulas.smith import MulAdd
-from cplxdiag.graph.functions import copysign, isinf, isnan, iszero, sqrt, step, where
+from cplxdiag.graph.functions import copysign, fma, isinf, isnan, iszero, sqrt, step, where
 from cplxdiag.graph.rewrites import Formula
 from cplxdiag.graph.values import Complex
 
@@ -46,8 +46,28 @@ def sign_of_first_part(z: Complex) -> Complex:
     return Complex(where(isnan(z), math.nan, unit), 0)
 
 
-def power(multiply: product.Product, divide: Formula, x: Complex, y: Complex) -> Complex:
-    """A small whole power is multiplied out before its reciprocal is taken, so it may overflow."""
+def fused_reciprocal(z: Complex) -> Complex:
+    c, d = z
+    real_leads = abs(d) <= abs(c)
+    leading, other = where(real_leads, c, d), where(real_leads, d, c)
+    ratio = step("ratio", other / leading)
+    numerator = where(real_leads, Complex(1, -ratio), Complex(ratio, -1))
+    return numerator.over(step("denominator", fma(other, ratio, leading)))
+
+
+def power_of_1_23(x: Complex, y: Complex) -> Complex:
+    """Zero had a power only for a real exponent."""
+    result = power(product.plain, smith.by_reciprocal, product.plain, x, y)
+    return where(iszero(x) & (y.im != 0), x.like(UNDEFINED), result)
+
+
+def power(
+    multiply: product.Product, divide: Formula, in_library: product.Product, x: Complex, y: Complex
+) -> Complex:
+    """A small whole power is multiplied out before its reciprocal is taken, so it may overflow.
+
+    Any other goes to the C library, whose product is `in_library`.
+    """
     limit = LARGEST_SQUARED_EXPONENT
     square = step("power_2", multiply(x, x))
     positive = whole_powers.by_squaring(multiply, limit, x, y, from_one=True)
@@ -57,7 +77,7 @@ def power(multiply: product.Product, divide: Formula, x: Complex, y: Complex) ->
         (equals(y, 1), x),
         (equals(y, 2), square),
         (equals(y, 3), multiply(x, square)),
-        (~whole_powers.is_whole_up_to(limit, y), elementary.power(multiply, x, y)),
+        (~whole_powers.is_whole_up_to(limit, y), elementary.power(in_library, x, y)),
         (y.re < 0, divide(x.like(1), positive)),
         otherwise=positive,
     )
