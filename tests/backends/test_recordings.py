@@ -9,6 +9,9 @@ from cplxdiag.backends.registry import BACKENDS, backend_named, choose
 from cplxdiag.diagnose.near import is_near
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.formats.arrays import same_bits
+from cplxdiag.formulas.functions.pieces import UNDEFINED
+from cplxdiag.graph.functions import where
+from cplxdiag.graph.values import Complex, Real
 from tests.recorder import store
 from tests.support import ENGINES, columns, setting_of
 
@@ -44,13 +47,24 @@ def recorded(path):
     return {name: each for name, each in store.in_file(path).items() if "-packed" not in name}
 
 
+def nan_where_it_raises(model, setting):
+    """An exception is recorded as NaN."""
+    if setting.op.name not in model.backend.exceptions:
+        return model
+    result = Complex(*map(Real, model.graph))
+    for raised in model.backend.exceptions[setting.op.name](result, *setting.operands).values():
+        result = where(raised, result.like(UNDEFINED), result)
+    return model._replace(graph=result.nodes)
+
+
 def emulations(path, engine):
     """Each backend's name, its recording, and what its formula gives on those operands."""
     setting, recordings = setting_in(path), recorded(path)
     for rows in {len(recording.operands) for recording in recordings.values()}:
         names = [name for name in recordings if len(recordings[name].operands) == rows]
         operands = columns(recordings[names[0]].operands)
-        results = emulated(setting, choose(setting, names), operands, engine)
+        models = [nan_where_it_raises(model, setting) for model in choose(setting, names)]
+        results = emulated(setting, models, operands, engine)
         yield from zip(names, map(recordings.get, names), results, strict=True)
 
 

@@ -42,6 +42,7 @@ def evaluate(text, x, y=None):
 
 
 def or_nan(function, *arguments):
+    math.sqrt(1)  # This clears errno. In 3.11, abs of a NaN raises the last row's OverflowError.
     try:
         return function(*arguments)
     except (ZeroDivisionError, OverflowError, ValueError):

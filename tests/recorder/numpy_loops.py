@@ -24,6 +24,6 @@ def record(backend, recording, build_directory):
         if recording.op == "expressions":
             return np.column_stack(expressions.on_arrays(np, *columns)).astype(recording.dtype)
         function = getattr(np, OTHER_NAMES.get(recording.op, recording.op), None)
-        if not function:
+        if not function or recording.op == "add":  # ours has a third operand, alpha
             raise NotImplementedError(f"NumPy has no {recording.op}")
         return function(*columns).astype(recording.dtype)

@@ -63,7 +63,7 @@ def _cmath_exceptions(op: str, result: Complex, z: Complex) -> Mapping[str, Bool
     """cmath raises where C would signal an invalid operation, a pole or an overflow."""
     invalid, infinite = isnan(result) & ~isnan(z), isinf(result) & isfinite(z)
     if op in ("log", "log10", "atan", "atanh"):
-        return {"ValueError": infinite}
+        return {"ValueError": infinite & ((z.re == 0) | (z.im == 0))}
     if op == "angle":
         return {"OverflowError": (result.re == 0) & (z.im != 0) & isfinite(z)}
     return {"OverflowError": infinite, "ValueError": invalid}

@@ -9,7 +9,7 @@ from cplxdiag.backends.releases import older_release
 from cplxdiag.formulas import elementary, powers, product, reciprocal, smith
 from cplxdiag.formulas.composition import swapped
 from cplxdiag.formulas.functions import numpy, textbook
-from cplxdiag.formulas.functions.pieces import C_LIBRARY, LN2, LN10
+from cplxdiag.formulas.functions.pieces import C_LIBRARY, LN2
 from cplxdiag.graph.functions import fma, iszero, where
 from cplxdiag.graph.rewrites import Formula
 from cplxdiag.graph.values import Complex
