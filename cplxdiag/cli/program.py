@@ -92,7 +92,10 @@ def _reported(error: BaseException) -> int:
         case click.ClickException():
             return _complain(f"error: {error.format_message()}")
         case InputError():
-            return _complain(f"error: {error}")
+            status = _complain(f"error: {error}")
+            for note in getattr(error, "__notes__", ()):  # such as a compiler's own report
+                _write_error("\n".join(map(printable, note.expandtabs().splitlines())))
+            return status
         case MemoryError():
             return _complain("error: there is not enough memory for this input.")
         case OSError():

@@ -9,13 +9,14 @@ from cplxdiag.emit.plain import PLAIN
 from cplxdiag.emit.printer import Line, Printout
 from cplxdiag.formats.digits import join_parts
 from cplxdiag.formats.floats import Format
-from cplxdiag.graph.branches import Values
+from cplxdiag.graph.branches import Values, taken_args
 from cplxdiag.graph.nodes import Node, Type
 from cplxdiag.graph.primitives import Primitive
 from cplxdiag.ops.setting import Graph
 from cplxdiag.reference.oracle.exact import Exact, Part
 from cplxdiag.reference.status import Score
 
+_LONGEST_CONDITION = 60
 _SUMS = (Primitive.ADD, Primitive.SUB, Primitive.FMA)
 _VERBS = {
     Fault.OVERFLOW: "overflows",
@@ -44,9 +45,13 @@ class Cause(NamedTuple):
     step: str
     sentence: str
     source: str = ""
+    # What chose the branch that is wrong in itself, such as "z.re == 1".
+    condition: str = ""
 
     @property
     def short(self) -> str:
+        if self.condition:
+            return f"its branch for {self.condition} is wrong"
         if self.kind is Fault.FORMULA:
             return "wrong even in exact arithmetic"
         if self.source:
@@ -83,10 +88,37 @@ def explain(
         )
     if not (blame and blamed):
         return Explanation(steps, None)
-    return Explanation(
-        steps,
-        Cause(blame.fault, blamed.name, _sentence(blame, blamed, listing, run), blamed.source),
-    )
+    if blame.fault is Fault.FORMULA:
+        return Explanation(steps, _wrong_formula(blame.node, blamed, listing, run))
+    sentence = _sentence(blame, blamed, listing, run)
+    return Explanation(steps, Cause(blame.fault, blamed.name, sentence, blamed.source))
+
+
+def _wrong_formula(part: Node, line: Line, listing: Printout, run: Run) -> Cause:
+    result = join_parts(*(step_text(run.exact[root], 4) for root in run.roots))
+    condition = _condition_met(part, run)
+    if condition and listing.shown[part].primitive is Primitive.CONSTANT:
+        why = f"where {condition}, it sets {line.name} to the constant {line.expression}"
+    elif condition:
+        why = f"even in exact arithmetic, its branch for {condition} gives {result}"
+    else:
+        why = f"even in exact arithmetic it gives {result}"
+    sentence = f"The formula itself is wrong here: {why}."
+    return Cause(Fault.FORMULA, line.name, sentence, line.source, condition)
+
+
+def _condition_met(part: Node, run: Run) -> str:
+    """The last test that held on the way to a part of the result, if it is short to quote."""
+    met = None
+    while part.primitive in (Primitive.WHERE, Primitive.STEP, Primitive.FLUSH):
+        if part.primitive is Primitive.WHERE and run.values[part.operand("condition")]:
+            met = part.operand("condition")
+        (part,) = taken_args(part, run.values)
+    if met is None:
+        return ""
+    printout = Printout([met], PLAIN._replace(results=()), run.values)
+    text = printout.text(met).text
+    return text if len(text) <= _LONGEST_CONDITION and not printout.temporaries else ""
 
 
 def _line_of(node: Node, listing: Printout, run: Run) -> Line:
@@ -136,12 +168,9 @@ def _sentence(blame: Blame, line: Line, listing: Printout, run: Run) -> str:
                 f"{what} is {value} where the exact value is {brief(run.exact[node])}: "
                 "an error in the last bits crossed the overflow threshold."
             )
-        case Fault.CANCELLATION:
-            verb = "cancels, which magnifies" if node.primitive in _SUMS else "magnifies"
-            outcome = _apart(run.values[node], run.exact[node])
-            return f"{what} {verb} earlier rounding errors: it gives {outcome}."
-    result = join_parts(*(brief(run.exact[root]) for root in run.roots))
-    return f"The formula itself is wrong here: even in exact arithmetic it gives {result}."
+    verb = "cancels, which magnifies" if node.primitive in _SUMS else "magnifies"
+    outcome = _apart(run.values[node], run.exact[node])
+    return f"{what} {verb} earlier rounding errors: it gives {outcome}."
 
 
 def _subject(node: Node, line: Line, listing: Printout) -> str:

@@ -47,6 +47,13 @@ def test_blames_the_step_that_did_the_damage(op, operands, dtype, backend, kind,
     assert [s.name for s in result.steps if s.blamed] == ([result.cause.step] if kind else [])
 
 
+def test_a_wrong_special_case_is_named_by_its_condition():
+    result = outcome("acos", "1", backend="torch-mps", dtype="complex64")
+    assert result.value == np.float32(np.pi)
+    assert "== 1" in result.cause.short
+    assert "sets result.re to the constant 3.1415927" in result.cause.sentence
+
+
 @pytest.mark.parametrize("backend", ["vsx", "default", "metal"])
 def test_finds_nothing_wrong_with_a_correct_result(backend):
     assert outcome("div", "2e38", "0.5+0.5j", backend=backend, dtype="complex64").cause is None

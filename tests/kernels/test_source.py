@@ -260,3 +260,12 @@ def test_a_built_library_in_each_convention(dtype, part):
         assert value(f"div 1+2j 3+5j --dtype {dtype} --live k.so:{name}", "live") == -5 - 8j
     assert "exports no other" in refusal("div 1 2 --live k.so:other")
     assert "give --live k.so:by_value" in refusal("div 1 2 --formula k.so:by_value")
+
+
+def test_a_compile_error_comes_with_the_compilers_own_report(tmp_path):
+    source = tmp_path / "broken.c"
+    source.write_text("float _Complex f(float _Complex x, float _Complex y) { return x / y +; }\n")
+    result = cli(f"div 1 2 --dtype complex64 --formula {source}:f")
+    assert result.status == 2
+    assert result.err.startswith(f"cplxdiag: error: {source} does not compile")
+    assert "return x / y +;" in result.err

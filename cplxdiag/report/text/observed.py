@@ -92,8 +92,9 @@ def _match_sentence(seen: Observation) -> str:
 
 
 def _causes(seen: Observation) -> Iterator[str]:
-    for old, later in seen.mended.items():
-        yield f"{old} is an older release. Of those recorded, {later} first mends this case."
+    for later in dict.fromkeys(seen.mended.values()):
+        older = [name for name, release in seen.mended.items() if release == later]
+        yield f"For {_names(older)}, the first recorded release that mends this case is {later}."
     if seen.mirror:
         yield _mirror_sentence(seen.mirror, seen.setting.op.arithmetic)
     if seen.flushed_operands:

@@ -12,7 +12,7 @@ def remedy_text(remedies: Sequence[Remedy], cases: str) -> str:
     first, *others = remedies
     name = first.model.name
     text = f"{name} gets {cases} right" if name == RECOMMENDED else f"{name} is best here"
-    text += f", in {first.operations} operations"
+    text += f", in {first.operations} operation" + "s" * (first.operations != 1)
     if first.failing:
         text += f" ({first.failing.name}: {first.failing_operations})"
     for other in others:
