@@ -50,4 +50,4 @@ def test_each_is_right_for_moderate_operands(op):
 )
 def test_values_from_public_reports_are_reproduced(case, reported, formula):
     observed = cli(f"compare --op {case} --observed={reported} --json").json["observed"]
-    assert formula in observed["backends"]
+    assert formula in observed["matches"]
