@@ -3,8 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from operator import index
+from os import PathLike
+from pathlib import Path
 from typing import Any, Unpack
 
+from cplxdiag.api.against import own_rows_only, with_old_row
 from cplxdiag.api.fusions import array_rows
 from cplxdiag.api.options import (
     Options,
@@ -19,7 +22,7 @@ from cplxdiag.api.options import (
 from cplxdiag.backends.models import Model, trace
 from cplxdiag.backends.registry import BACKENDS, backend_named, split_names
 from cplxdiag.diagnose.fusions.search import FusionSearch
-from cplxdiag.errors import InputError, unknown
+from cplxdiag.errors import InputError, quoted, unknown
 from cplxdiag.formats.environment import callers_environment, default_environment
 from cplxdiag.formats.floats import BINARY16, BINARY64
 from cplxdiag.inputs.pasted_types import pasted_format
@@ -28,6 +31,7 @@ from cplxdiag.ops.registry import op_named
 from cplxdiag.ops.setting import Setting
 from cplxdiag.sweep.chunks import Progress
 from cplxdiag.sweep.domain import Domain, OperandDomain
+from cplxdiag.sweep.hard_inputs.files import check_can_save, save_cases_of
 from cplxdiag.sweep.maps import choose_axes
 from cplxdiag.sweep.plan import MAX_SAMPLES, Analyses, Plan, default_effort, engine_for
 from cplxdiag.sweep.run import Sweep, first_samples, run
@@ -51,6 +55,8 @@ def run_sweep(
     exhaustive: bool = False,
     search: bool = False,
     only_fails: str | None = None,
+    against: str | None = None,
+    save_cases: str | PathLike[str] | None = None,
     budget: Bound | None = None,
     advice: bool = True,
     maps: bool = False,
@@ -65,12 +71,18 @@ def run_sweep(
     """What `cplxdiag sweep` does. `ranges` is by operand name, or by "*" for all the others."""
     progress = callers_environment().wrap(progress)
     setting, notes = _setting(op, fix or {}, options)
-    named = [*split_names(backend_choices(options)), only_fails]
+    named = [*split_names(backend_choices(options)), only_fails, against]
     real_alpha = any(backend.real_alpha_only for name, backend in BACKENDS.items() if name in named)
     domain = _domain(setting, ranges or {}, fix or {}, real_alpha)
     if fusions and only_fails:
         raise InputError("--only-fails compares the backends as they are, so drop --fusions.")
+    if against is not None and scheduler:
+        raise InputError("--against compares the rows on this machine, so drop --scheduler.")
+    if save_cases is not None:
+        check_can_save(setting, Path(save_cases))
     models = _models(setting, options, domain[-1], only_fails, fusions)
+    if against is not None and not (backend_choices(options) or only_fails):
+        models = own_rows_only(models, against, fusions)
     effort = default_effort(setting, models)
     workers = None if jobs is None else whole_number(jobs, "--jobs", MAX_JOBS)
     searches, draws_maps = bool(search or only_fails), bool(maps or axes)
@@ -103,7 +115,15 @@ def run_sweep(
     if fusions:
         models, variants = array_rows(setting, options, models, first_samples(plan))
         plan = replace(plan, models=models)
-    return run(plan, analyses, workers, scheduler, progress)._replace(notes=notes, fusions=variants)
+    if against is not None:
+        models, old = with_old_row(setting, models, against)
+        _check_alpha(old, domain[-1])
+        plan, analyses = replace(plan, models=models), analyses._replace(against=old)
+    sweep = run(plan, analyses, workers, scheduler, progress)
+    if save_cases is not None and not sweep.partial:
+        saved = save_cases_of(sweep, Path(save_cases))
+        notes.append(f"Saved {saved:,} cases in {quoted(Path(save_cases).name)}.")
+    return sweep._replace(notes=notes, fusions=variants)
 
 
 def _setting(op: str, fix: Mapping[str, Any], options: Options) -> tuple[Setting, list[str]]:
@@ -162,6 +182,11 @@ def _models(
                 f"{only_fails} cannot fail alone: it does the same steps as {', '.join(twins)}."
             )
     return models
+
+
+def _check_alpha(old: Model, last: OperandDomain) -> None:
+    if old.backend.real_alpha_only and last.fixed is not None and last.fixed.imag:
+        raise InputError(f"{old.name} takes a real alpha only.")
 
 
 def _distributions(choices: str | Sequence[str]) -> tuple[str, ...]:

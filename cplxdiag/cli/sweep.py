@@ -25,6 +25,7 @@ from cplxdiag.errors import InputError, quoted
     epilog=Command.examples(
         "sweep --op lerp",
         "sweep --dtype complex64 --only-fails zarch --map",
+        "sweep --formula old.cpp:f --formula new.cpp:f --against old.cpp",
         "sweep --op mul --range 1e-9:1e9 -n 1e7 --search --max-rel-u 3",
     ),
 )
@@ -56,6 +57,17 @@ from cplxdiag.errors import InputError, quoted
     metavar="BACKEND",
     shell_complete=complete_backend,
     help="Find cases that this backend alone fails.",
+)
+@click.option(
+    "--against",
+    metavar="NAME",
+    shell_complete=complete_backend,
+    help="Judge the other rows against this one.",
+)
+@click.option(
+    "--save-cases",
+    type=click.Path(readable=False),
+    help="Write hard inputs and their exact results as .csv or .npz.",
 )
 @click.option(
     "--budget", metavar="N", help="Evaluations of a search, for each backend and distribution."

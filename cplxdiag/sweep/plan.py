@@ -90,3 +90,5 @@ class Analyses(NamedTuple):
     budget: int
     advice: bool
     axes: dict[str, list[int]] | None
+    # The row that the others are judged against.
+    against: Model | None = None

@@ -15,6 +15,7 @@ from cplxdiag.ops.setting import Graph
 from cplxdiag.reference.status import FAILURES
 from cplxdiag.sweep.advice.adviser import Adviser
 from cplxdiag.sweep.advice.results import Advice
+from cplxdiag.sweep.against.comparison import Comparison, compared
 from cplxdiag.sweep.chunks import Progress, block_around, sample, with_live_arrays
 from cplxdiag.sweep.executors import local_pool
 from cplxdiag.sweep.maps import ErrorMap, error_maps
@@ -47,6 +48,7 @@ class Sweep(NamedTuple):
     # With maps, for a function.
     plane: Plane | None = None
     fusions: Sequence["FusionSearch"] = ()
+    against: Comparison | None = None
 
     @property
     def live(self) -> LiveReport | None:
@@ -66,7 +68,7 @@ def run(
     results: dict[tuple[Graph, str], Result] = {}
     advice: dict[str, Advice] = {}
     maps: list[ErrorMap] = []
-    plane = None
+    plane = against = None
     live: list[LiveReport] = []
     partial = False
     try:
@@ -74,8 +76,10 @@ def run(
         results = _sampled(plan, summaries)
         if analyses.search or analyses.only_fails:
             _search(plan, analyses, results, jobs, progress)
+        known = [case for result in results.values() for case in result.examples.values()]
+        if analyses.against:
+            against = compared(plan, analyses, analyses.against, known, jobs, progress)
         if analyses.advice:
-            known = [case for result in results.values() for case in result.examples.values()]
             advise = cache(Adviser(plan, known).advise)
             for model in plan.models:
                 progress("finding safe ranges", len(advice), len(plan.models))
@@ -93,7 +97,7 @@ def run(
         for name in plan.distributions
         if name in summaries
     ]
-    return Sweep(plan, analyses, ordered, partial, advice, maps, live, plane=plane)
+    return Sweep(plan, analyses, ordered, partial, advice, maps, live, plane=plane, against=against)
 
 
 def _search(

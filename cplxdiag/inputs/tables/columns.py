@@ -8,6 +8,8 @@ from typing import NamedTuple
 from cplxdiag.errors import InputError
 
 OBSERVED = "observed"
+# The other titles in a file of saved cases.
+EXPECTED, DTYPE, REASON = "expected", "dtype", "reason"
 _PARTS = {"re": ("re", "real", "realpart"), "im": ("im", "imag", "imaginary", "imaginarypart")}
 
 Columns = dict[str, tuple[int, ...]]  # for each name, one complex column or two real ones

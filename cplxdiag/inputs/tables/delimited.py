@@ -10,9 +10,9 @@ import numpy as np
 
 from cplxdiag.errors import InputError, quoted
 from cplxdiag.formats.arrays import Array, joined
-from cplxdiag.formats.floats import Format
+from cplxdiag.formats.floats import Format, format_of
 from cplxdiag.inputs.literals import parse_complex, parse_real, types_in
-from cplxdiag.inputs.tables.columns import OBSERVED, Signature
+from cplxdiag.inputs.tables.columns import DTYPE, OBSERVED, Signature, title_key
 from cplxdiag.inputs.tables.layout import HEAD_LINES, Layout, find_layout
 from cplxdiag.inputs.tables.records import (
     filled,
@@ -34,6 +34,20 @@ class TextTable(NamedTuple):
 
     def columns_of(self, name: str) -> list[list[str]]:
         return [self.cells[place] for place in self.layout.columns.get(name, ())]
+
+    @property
+    def dtype_place(self) -> int | None:
+        """That of a column that names the dtype, unless an operand has its title."""
+        keys = list(map(title_key, self.layout.header))
+        return keys.index(DTYPE) if DTYPE in keys and DTYPE not in self.layout.columns else None
+
+    def named_format(self) -> Format | None:
+        place = self.dtype_place
+        names = [] if place is None else sorted(set(filter(None, self.cells[place])))
+        formats = {format_of(name.lower().rpartition(".")[2]) for name in names}
+        if len(formats) > 1:
+            raise InputError(f"its dtype column has {' and '.join(names)}. Give --dtype")
+        return next(iter(formats), None)
 
     def typed_cells(self, name: str) -> Iterator[str]:
         """Those such as np.complex64(1j). A bad cell is left for `values` to report."""

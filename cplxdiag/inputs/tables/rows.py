@@ -81,11 +81,12 @@ def _text_rows(
 ) -> Rows:
     names = table.layout.columns
     typed = (cell for name in names if name != scalar for cell in table.typed_cells(name))
-    pasted = pasted_format(typed, fmt)
+    ignored = [other for other in table.ignored() if fmt or other.place != table.dtype_place]
+    pasted = pasted_format(typed, fmt or table.named_format())
     fmt = pasted.fmt or BINARY64
     values = {name: (table.values(name, _format_of(name, fmt, scalar)),) for name in names}
     operands, observed = _columns(values, signature, defaults, fmt, scalar)
-    remarks = Remarks(table.ignored(), table.empty_results, table.empty_lines, pasted.notes)
+    remarks = Remarks(ignored, table.empty_results, table.empty_lines, pasted.notes)
     return Rows(fmt, operands, observed, np.array(table.lines), remarks, table.columns_of(OBSERVED))
 
 

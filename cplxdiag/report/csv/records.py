@@ -9,6 +9,8 @@ from cplxdiag.ops.registry import op_named
 
 Json = dict[str, Any]
 
+_AGAINST = ("same", "better", "worse", "new_failures", "fixed_failures", "max_difference_u")
+
 
 def csv_lines(rows: Iterable[Json]) -> Iterator[str]:
     buffer = io.StringIO()
@@ -46,7 +48,11 @@ def sweep_rows(sweep: Json) -> Iterator[Json]:
         for metric in ("ulp", "rel_u"):
             row |= {f"{metric}_{name}": error for name, error in result[metric].items()}
             row[f"{metric}_command"] = result["worst"].get(metric, {}).get("command")
-        yield row | {"nonzero_parts": result["nonzero_parts"]}
+        row["nonzero_parts"] = result["nonzero_parts"]
+        if "against" in sweep:
+            row["against"] = sweep["against"]["backend"]
+            row |= {key: result.get("against", {}).get(key) for key in _AGAINST}
+        yield row
 
 
 def backend_rows(backends: Iterable[Json]) -> Iterator[Json]:

@@ -2,6 +2,7 @@
 
 from cplxdiag.backends.models import Model
 from cplxdiag.reference.status import Status
+from cplxdiag.report.json.against import against_json
 from cplxdiag.report.json.fusions import fusions_json
 from cplxdiag.report.json.results import example_json, live_json, result_json
 from cplxdiag.report.json.values import (
@@ -11,13 +12,16 @@ from cplxdiag.report.json.values import (
     setting_json,
 )
 from cplxdiag.report.json.verdict import verdict_json
-from cplxdiag.report.wording.assertions import assertions, scale_text
+from cplxdiag.report.wording.against import pair_replay, verdict_text
+from cplxdiag.report.wording.assertions import assertions, scale_text, tolerance_override
 from cplxdiag.report.wording.tolerance import recheck
 from cplxdiag.sweep.advice.adviser import TOLERANCE_MARGIN
 from cplxdiag.sweep.advice.results import Advice
+from cplxdiag.sweep.against.comparison import Comparison
 from cplxdiag.sweep.maps import ErrorMap
 from cplxdiag.sweep.plan import Plan
 from cplxdiag.sweep.run import Sweep, exclusive_failures
+from cplxdiag.sweep.statistics.results import Result
 from cplxdiag.sweep.verdict.verdict import sweep_verdict
 
 
@@ -33,13 +37,13 @@ def sweep_json(sweep: Sweep) -> Json:
         "notes": list(sweep.notes),
         "fusions": fusions_json(sweep.fusions),
         "verdict": verdict_json(sweep_verdict(sweep)),
-        "results": [
-            {"dist": result.dist} | result_json(setting, result) for result in sweep.results
-        ],
+        "results": [_result(sweep, result) for result in sweep.results],
         "advice": [
             _advice(plan, m, sweep.advice[m.name]) for m in plan.models if m.name in sweep.advice
         ],
     }
+    if sweep.against:
+        record["against"] = _comparison(plan, sweep.against)
     if sweep.analyses.only_fails:
         cases = [example_json(setting, plan.models, case) for case in exclusive_failures(sweep)]
         record["only_fails"] = {"backend": sweep.analyses.only_fails, "cases": cases}
@@ -54,6 +58,42 @@ def sweep_json(sweep: Sweep) -> Json:
     if sweep.live_reports:
         reports = [live_json(setting, report) for report in sweep.live_reports]
         record |= {"live": reports[0], "live_reports": reports}
+    return record
+
+
+def _result(sweep: Sweep, result: Result) -> Json:
+    record = {"dist": result.dist} | result_json(sweep.plan.setting, result)
+    if sweep.against and result.model.name in sweep.against.judgements:
+        record["against"] = against_json(sweep.plan, sweep.against, result.model, result.dist)
+    return record
+
+
+def _comparison(plan: Plan, comparison: Comparison) -> Json:
+    verdicts = [
+        {
+            "backend": new.name,
+            "verdict": judgement.change.value,
+            "sentence": verdict_text(plan, comparison, new),
+            "operations": judgement.operations,
+            "advice": judgement.advice and _between(plan, new, comparison.old, judgement.advice),
+        }
+        for new in plan.models
+        if (judgement := comparison.judgements.get(new.name))
+    ]
+    old = {"backend": comparison.old.name, "operations": comparison.operations}
+    return old | {"verdicts": verdicts}
+
+
+def _between(plan: Plan, new: Model, old: Model, advice: Advice) -> Json:
+    """Advice for a test of two rows against each other."""
+    record = _advice(plan, new, advice)
+    if advice.counterexample:
+        command = pair_replay(plan, new, old, advice.counterexample.operands)
+        record["counterexample"]["command"] = command
+    if advice.tolerance:
+        del record["command"]
+        record["code"] = assertions(plan.setting.op, advice.tolerance, note=False)
+        record["tolerance_override"] = tolerance_override(plan, advice)
     return record
 
 

@@ -5,6 +5,7 @@ from enum import IntEnum
 from cplxdiag.formats.digits import operand_text
 from cplxdiag.inputs.ranges import Span
 from cplxdiag.report.text.advice import assertion_document, obstacle_notes
+from cplxdiag.report.text.against import against_document
 from cplxdiag.report.text.cells import provenance_notes
 from cplxdiag.report.text.document import Document, Heading, Paragraph, code
 from cplxdiag.report.text.findings import findings_document
@@ -39,6 +40,16 @@ class Brevity(IntEnum):
 
 
 def sweep_document(sweep: Sweep, detail: bool = False) -> Document:
+    if not sweep.against:
+        return _on_their_own(sweep, detail)
+    review = [Heading(_heading(sweep)), *against_document(sweep.plan, sweep.against, detail)]
+    if detail:
+        return [*review, *_on_their_own(sweep, detail)]
+    return [*review, *map(Paragraph, sweep.notes), *_asked_for(sweep), _footer(sweep)]
+
+
+def _on_their_own(sweep: Sweep, detail: bool) -> Document:
+    """Each formula against the reference."""
     verdict = sweep_verdict(sweep)
     if detail:
         head, tail = _summary(sweep, verdict, Brevity.FULL)

@@ -50,14 +50,20 @@ def replay(
     operands: Sequence[complex],
     backends: Sequence[Backend],
     value: complex | None = None,
+    run_live: bool = False,
 ) -> str:
     """A command that prints this case's figures.
 
     A result that no formula gave is passed as observed: a real library may not give it again
-    for an element that stands alone.
+    for an element that stands alone. With `run_live`, it is run all the same.
     """
     op = setting.op.name
-    given = [backend for backend in backends if backend.live or backend.evidence is Evidence.GIVEN]
+    given = [
+        backend
+        for backend in backends
+        if (backend.live and not (run_live and backend.arguments))
+        or backend.evidence is Evidence.GIVEN
+    ]
     computed = [backend for backend in backends if backend not in given]
     command = [op] if op in ("div", "lerp") and computed else ["compare", "--op", op]
     observed = ["--observed", hex_text(value)] if given and value is not None else []

@@ -6,13 +6,15 @@ is then tried on many more cases and by a directed search.
 
 from collections.abc import Sequence
 from decimal import ROUND_CEILING
+from functools import partial
 
 import numpy as np
 
+from cplxdiag.backends.models import Model
 from cplxdiag.formats.floats import Format
 from cplxdiag.ops.setting import Graph
 from cplxdiag.reference.status import accuracy_limit
-from cplxdiag.sweep.advice.errors import ScoredCases
+from cplxdiag.sweep.advice.errors import ComparedCases, ScoredCases
 from cplxdiag.sweep.advice.hard_cases import HardCases
 from cplxdiag.sweep.advice.ranges import BINADE, CORE, Extent, Ranges, margin, with_digits
 from cplxdiag.sweep.advice.results import Advice, Obstacle, Tolerance, Yardstick
@@ -46,7 +48,14 @@ class Adviser:
 
     def advise(self, formula: Graph) -> Advice:
         model = next(model for model in self._plan.models if model.formula == formula)
-        trials = Trials(self._plan, model, self._cases)
+        return self._advised(Trials(partial(ScoredCases, self._plan, model), self._cases))
+
+    def advise_between(self, actual: Model, expected: Model) -> Advice:
+        """For a test that compares two formulas with each other."""
+        scored = partial(ComparedCases, self._plan, actual, expected)
+        return self._advised(Trials(scored, self._cases))
+
+    def _advised(self, trials: Trials) -> Advice:
         core = self._core(trials)
         trial, yardstick = trials.thorough(self._ranges.domain(core)), self._yardstick(trials, core)
         worst = trials.searched(self._ranges.domain(core), yardstick)

@@ -10,6 +10,7 @@ from cplxdiag.graph.primitives import Primitive
 from cplxdiag.reference.batch import observed_graph, references_and_scores
 from cplxdiag.reference.status import Status, accuracy_limit
 from cplxdiag.sweep.advice.results import Obstacle, Yardstick
+from cplxdiag.sweep.against.pairs import relative_difference
 from cplxdiag.sweep.plan import Plan
 
 
@@ -91,3 +92,28 @@ class ScoredCases:
         flushes = uses(self._formula, Primitive.FLUSH)
         lost = self._fmt.smallest_normal if flushes else self._fmt.smallest
         return np.asarray((self._scale > 0) & (self._scale < lost / self._fmt.u))
+
+
+class ComparedCases(ScoredCases):
+    """The same, where an assertion takes a second formula's results as the expected ones."""
+
+    @np.errstate(all="ignore")
+    def __init__(self, plan: Plan, model: Model, expected: Model, cases: Array) -> None:
+        super().__init__(plan, model, cases)
+        self._expected, fmt = ScoredCases(plan, expected, cases), self._fmt
+        self._reference = self._expected.values.astype(np.complex128)
+        self._size = abs(self._reference)
+        # An assertion can leave out only those poles at which the expected value is not finite.
+        self._at_pole = self._at_pole & ~np.isfinite(self._reference)
+        apart = relative_difference(
+            self.values, self._reference, self._reference, fmt.smallest_normal
+        )
+        rel_u = apart / fmt.u
+        status = np.where(rel_u <= accuracy_limit(fmt), Status.INEXACT, Status.INACCURATE)
+        self._scores = self._scores._replace(status=status, rel_u=rel_u)
+
+    def errors(self, yardstick: Yardstick) -> Array:
+        """Where both give the same false result they agree, but not on the way there."""
+        is_false = self._expected._scores.status >= Status.FALSE_ZERO
+        unsafe = is_false & np.isinf(self._expected.errors(yardstick))
+        return np.where(unsafe, np.inf, super().errors(yardstick))

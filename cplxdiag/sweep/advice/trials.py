@@ -1,18 +1,17 @@
 """How one formula fares within one range of magnitudes."""
 
-from functools import lru_cache, partial
+from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from cplxdiag.backends.models import Model
 from cplxdiag.formats.arrays import Array
 from cplxdiag.sweep.advice.errors import ScoredCases
 from cplxdiag.sweep.advice.hard_cases import HardCases
 from cplxdiag.sweep.advice.results import Yardstick
 from cplxdiag.sweep.cases import free_rows
 from cplxdiag.sweep.domain import Domain
-from cplxdiag.sweep.plan import Plan
 from cplxdiag.sweep.search.climbing import climb
 
 _SEARCH_BATCH = 1024
@@ -29,8 +28,8 @@ class WorstCase(NamedTuple):
 
 
 class Trials:
-    def __init__(self, plan: Plan, model: Model, cases: HardCases) -> None:
-        self._scored, self._cases = partial(ScoredCases, plan, model), cases
+    def __init__(self, scored: Callable[[Array], ScoredCases], cases: HardCases) -> None:
+        self._scored, self._cases = scored, cases
         self.thorough = lru_cache(4)(lambda domain: self._scored(cases.many(domain)))
 
     def quick(self, domain: Domain) -> ScoredCases:

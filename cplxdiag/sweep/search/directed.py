@@ -58,6 +58,16 @@ def search_region(plan: Plan, distribution: str) -> SearchRegion:
     return SearchRegion(spans, unlimited and distribution != "unit")
 
 
+def starting_cases(plan: Plan, distribution: str, budget: int) -> Array:
+    """A row for each operand: the samples that follow the sweep's, moved into the region."""
+    rows = np.arange(min(_BATCH, max(budget // 32, 1))) + plan.samples
+    cases = np.stack(samples_at(plan.sampler, distribution, plan.seed, rows))
+    for row, span in search_region(plan, distribution).spans.items():
+        part = parts(cases)[row // 2, :, row % 2]
+        part[:] = np.copysign(np.clip(np.nan_to_num(abs(part), nan=1), *span), part)
+    return cases
+
+
 class Search:
     """Climbs from fresh samples, and keeps the failures that it meets on the way."""
 
@@ -73,20 +83,10 @@ class Search:
         """The best case, then the first of each failure of the first formula met on the way."""
         plan = self._plan
         random = plan.random("search", self._distribution, objective.__name__)
-        cases = self._starting_cases(min(_BATCH, max(budget // 32, 1)))
+        cases = starting_cases(plan, self._distribution, budget)
         evaluate = partial(self._evaluate, objective=objective)
         best = climb(evaluate, cases, plan.domain, self._spans, budget, random, self._stop)
         return [example(plan.setting, best.operands, best.value), *self._failures.values()]
-
-    def _starting_cases(self, count: int) -> Array:
-        """A row for each operand: the samples that follow the sweep's, moved into the region."""
-        plan = self._plan
-        rows = np.arange(count) + plan.samples
-        cases = np.stack(samples_at(plan.sampler, self._distribution, plan.seed, rows))
-        for row, span in self._spans.items():
-            part = parts(cases)[row // 2, :, row % 2]
-            part[:] = np.copysign(np.clip(np.nan_to_num(abs(part), nan=1), *span), part)
-        return cases
 
     def _evaluate(self, cases: Array, objective: Objective) -> tuple[Array, Array]:
         scored = self._plan.scores(self._formulas, list(cases))

@@ -1,0 +1,1 @@
+"""One row judged against another, on the same samples."""

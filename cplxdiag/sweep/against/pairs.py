@@ -1,0 +1,107 @@
+"""Which of two results is the better one, case by case."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cplxdiag.formats.arrays import Array
+from cplxdiag.reference.batch import (
+    ScoreArrays,
+    exact_scores,
+    observed_graph,
+    references_and_scores,
+)
+from cplxdiag.reference.conditioning import ill_conditioned_rows
+from cplxdiag.reference.status import Status
+from cplxdiag.sweep.plan import Plan
+
+# The fast measure cannot order two errors that differ by less than this share.
+_TOO_CLOSE = 2.0**-18
+# Heights above this are those of failures, so that any failure outranks any growth of an error.
+_FAILURE_HEIGHT = 2.0**100
+
+
+class Pairs(NamedTuple):
+    """The scores of a new and an old result for each case."""
+
+    operands: Sequence[Array]
+    reference: Array
+    new: ScoreArrays
+    old: ScoreArrays
+    # Failures that are not ill-conditioned.
+    new_fails: Array
+    old_fails: Array
+
+    @property
+    def neither_fails(self) -> Array:
+        """Not even in an ill-conditioned way. Unspecified results are left out too."""
+        specified = self.new.status != Status.UNSPECIFIED
+        return np.asarray(specified & ~self.new.failed & ~self.old.failed)
+
+    @np.errstate(all="ignore")
+    def regressions(self) -> Array:
+        """How bad each case is: a new failure by its status, or else the growth of rel_u."""
+        growth = np.where(self.neither_fails, self.new.rel_u - self.old.rel_u, -np.inf)
+        is_new_failure = self.new_fails & ~self.old_fails
+        # One where the old result is sound makes the clearer example.
+        rank = self.new.status + len(Status) * ~self.old.failed
+        return np.where(is_new_failure, _FAILURE_HEIGHT * rank, growth)
+
+
+def scored_pairs(plan: Plan, operands: Sequence[Array], new: Array, old: Array) -> Pairs:
+    """As given results, so that one program serves every pair of formulas."""
+    setting, given = plan.setting, (observed_graph(plan.setting),)
+    (reference, (of_new,)), (_, (of_old,)) = (
+        references_and_scores(setting, given, operands, plan.engine, got) for got in (new, old)
+    )
+    fails = (
+        scores.failed & ~ill_conditioned_rows(setting, operands, scores, reference)
+        for scores in (of_new, of_old)
+    )
+    return Pairs(operands, reference, of_new, of_old, *fails)
+
+
+@np.errstate(all="ignore")
+def changes(plan: Plan, pairs: Pairs) -> Array:
+    """1 where the new result is worse, −1 where it is better, and 0 where neither is.
+
+    A failure is worse than none, and two failures are ordered by their status. Of two sound
+    results, the one nearer to the exact result is better. An ill-conditioned one decides nothing.
+    """
+    new, old = pairs.new, pairs.old
+    by_failure = np.sign(new.status * pairs.new_fails - old.status * pairs.old_fails)
+    both_correct = (new.status == Status.CORRECT) & (old.status == Status.CORRECT)
+    comparable = pairs.neither_fails & (new.value != old.value) & ~both_correct
+
+    change = _by_distance(new, old, _TOO_CLOSE)
+    doubtful = comparable & (change == 0)
+    if doubtful.any():
+        operands = [z[doubtful] for z in pairs.operands]
+        exact = exact_scores(plan.setting, operands, [new.value[doubtful], old.value[doubtful]])
+        change[doubtful] = _by_distance(exact[0], exact[1], 0)
+    return np.where(comparable, change, by_failure)
+
+
+def _by_distance(new: ScoreArrays, old: ScoreArrays, doubt: float) -> Array:
+    """As `changes`, but 0 also where the errors are within a share `doubt` of each other."""
+
+    def order(first: Array, second: Array) -> Array:
+        above, below = first > second * (1 + doubt), second > first * (1 + doubt)
+        return np.asarray(above.astype(np.int8) - below)
+
+    re, im = order(new.ulp_re, old.ulp_re), order(new.ulp_im, old.ulp_im)
+    # Where just one part differs it decides, even if it is too small to show in rel_u.
+    change = np.where((re == im) & (re != 0), re, order(new.rel_u, old.rel_u))
+    change = np.where(new.value.real == old.value.real, im, change)
+    return np.where(new.value.imag == old.value.imag, re, change)
+
+
+@np.errstate(all="ignore")
+def relative_difference(first: Array, second: Array, size_of: Array, floor: float) -> Array:
+    """|first − second| / max(|size_of|, floor), also where a modulus would overflow."""
+    first, second, size_of = (z.astype(np.complex128) for z in (first, second, size_of))
+    unit = np.maximum(np.maximum(abs(size_of.real), abs(size_of.imag)), floor)
+    distance = np.hypot((first.real - second.real) / unit, (first.imag - second.imag) / unit)
+    size = np.maximum(np.hypot(size_of.real / unit, size_of.imag / unit), 1)
+    return np.asarray(distance / size)

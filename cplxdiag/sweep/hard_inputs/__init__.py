@@ -1,0 +1,1 @@
+"""Cases that are worth keeping in a test suite."""
