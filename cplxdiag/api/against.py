@@ -1,6 +1,7 @@
 """Which rows a sweep with `against` has, and which of them is the old one."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from cplxdiag.backends.models import Model, trace
 from cplxdiag.backends.registry import backend_named
@@ -35,6 +36,10 @@ def with_old_row(
 
 
 def _is_called(model: Model, name: str) -> bool:
-    """By its own name, by the text that --formula or --live was given, or by that text's file."""
+    """By its own name, by the text that --formula or --live was given, or by that text's file.
+
+    The folder may be left out.
+    """
     given = model.backend.arguments[1:2] if "+fma" not in model.name else ()
-    return name in (model.name, *given, *(text.partition(":")[0] for text in given))
+    whole = [*given, *(text.rpartition(":")[0] or text for text in given)]
+    return name in (model.name, *whole, *(PurePath(text).name for text in whole))

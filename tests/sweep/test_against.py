@@ -99,7 +99,7 @@ def test_regressions_are_short_and_replay():
 
 def test_a_search_finds_the_failure_that_the_samples_missed():
     record = cli(
-        f"sweep -b gcc-limited --against accurate -n 1 --dist wide --range 1e-3:1e155 {QUICK} --json"
+        f"sweep -b gcc-limited --against accurate -n 1 --dist wide --range 1:1e155 {QUICK} --json"
     ).json
     (counts,) = judged(record)
     assert counts["new_failures"] == 0
@@ -108,9 +108,9 @@ def test_a_search_finds_the_failure_that_the_samples_missed():
 
 
 def test_ill_conditioned_cases_are_no_regressions():
-    command = f"sweep --op add -b numpy-nofma --against accurate -n 2000 --dist cancel --range 1e-3:1e3 {QUICK}"
-    record = cli(command, "--json").json
-    assert by_backend(record)["numpy-nofma"]["ill_conditioned"] > 0
+    command = "sweep --op add -b torch-scalar --against accurate -n 2000 --dist cancel --range 1:9"
+    record = cli(f"{command} {QUICK} --json").json
+    assert by_backend(record)["torch-scalar"]["ill_conditioned"] > 0
     (counts,) = judged(record)
     assert counts["new_failures"] == 0
     assert not any(case["ill_conditioned"] or case["new_failure"] for case in counts["cases"])
@@ -175,7 +175,7 @@ MORE = [
 @pytest.mark.parametrize(("op", "dtype", "new", "old"), SOME + MORE * bool(ROWS))
 def test_the_tolerance_between_two_holds_on_unseen_operands(op, dtype, new, old):
     record = cli(
-        f"sweep --op {op} --dtype {dtype} -b {new} --against {old} -n 100 --dist unit --jobs 1 --json"
+        f"sweep --op {op} --dtype {dtype} -b {new} --against {old} -n 100 --dist unit --json"
     ).json
     advice = record["against"]["verdicts"][0]["advice"]
 

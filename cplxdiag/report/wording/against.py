@@ -1,6 +1,7 @@
 """The verdict on one row against another, in words."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from cplxdiag.backends.models import Model
 from cplxdiag.report.wording.commands import replay
@@ -28,7 +29,11 @@ def row_label(model: Model, models: Sequence[Model]) -> str:
     def function(row: Model) -> str:
         return given(row).rpartition(":")[2]
 
-    return given(model) if list(map(function, models)).count(function(model)) > 1 else model.name
+    namesakes = [given(row) for row in models if function(row) == function(model)]
+    if len(namesakes) == 1:
+        return model.name
+    short = [PurePath(text).name for text in namesakes]
+    return PurePath(given(model)).name if len(set(short)) == len(short) else given(model)
 
 
 def verdict_text(plan: Plan, comparison: Comparison, new: Model) -> str:
