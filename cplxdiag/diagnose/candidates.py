@@ -8,7 +8,8 @@ import numpy as np
 
 from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.models import Model, trace
-from cplxdiag.backends.registry import BACKENDS, older_releases, usable
+from cplxdiag.backends.registry import BACKENDS, OLD_RELEASES, older_releases, usable
+from cplxdiag.backends.releases import bare_name
 from cplxdiag.diagnose.matching import likeliest_first
 from cplxdiag.diagnose.results import results_of
 from cplxdiag.formats.arrays import as_arrays
@@ -51,7 +52,9 @@ def _attempts(
             trace(each, mode) for each in usable(backends, mode, setting.has_complex_alpha(case))
         ]
 
-    yield _printing(seen, setting, chosen, case)
+    def older(backends: Sequence[Backend]) -> list[Model]:
+        return traced([old for each in backends for old in older_releases(each)], setting)
+
     own = [model.backend for model in chosen if not model.backend.live]
     names = {backend.name for backend in own}
     others = [backend for backend in BACKENDS.values() if backend.name not in names]
@@ -59,12 +62,12 @@ def _attempts(
     modes = [each for width in widths for each in (width, width._replace(ftz=True))]
     tried: list[Model] = []
     for backends in (own, others):
-        models = traced(
-            [*backends, *(old for each in backends for old in older_releases(each))], setting
-        )
+        newest = chosen if backends is own else traced(backends, setting)
+        models = [*newest, *older(backends)]
+        yield _newest_of_each(_printing(seen, setting, models, case))
+        models = [model for model in models if not model.backend.live]
         tried += models
-        yield _printing(seen, setting, models, case)
-        yield _near(seen, setting, models, case)
+        yield _newest_of_each(_near(seen, setting, models, case))
         for mode in dict.fromkeys(each for each in modes if each != setting):
             yield _printing(seen, mode, traced(backends, mode), case)
     yield _fused(seen, setting, tried, case)
@@ -78,6 +81,17 @@ def _printing(
     covered = [(model, value) for model, value in results if seen.covers(value)]
     signed = [(model, value) for model, value in covered if _same_signs(value, seen.value)]
     return Candidates(setting, signed or covered)  # some printers drop the sign of a zero
+
+
+def _newest_of_each(found: Candidates) -> Candidates:
+    """An older release says nothing new where the newest gives the value too."""
+    names = {model.name for model, _ in found.results}
+    telling = [
+        (model, value)
+        for model, value in found.results
+        if model.name not in OLD_RELEASES or bare_name(model.name) not in names
+    ]
+    return found._replace(results=telling)
 
 
 def _same_signs(first: complex, second: complex) -> bool:

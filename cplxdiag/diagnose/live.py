@@ -19,6 +19,7 @@ from cplxdiag.graph.rewrites import with_branches
 from cplxdiag.ops.setting import Setting
 
 _CASES = 96
+_WIDEST_VECTOR = 16
 # Either side of the block sizes of vector code.
 _LENGTHS = (2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 32, 33, 64, 65, 67)
 
@@ -69,9 +70,8 @@ def examine(
     backends = usable(BACKENDS.values(), setting, setting.has_complex_alpha(samples))
     known = [*(trace(backend, setting) for backend in backends), *own]
     known = likeliest_first(known, setting)
-    matches, near, fusions = identify(
-        setting, known, samples, emulated(setting, [live], samples)[0]
-    )
+    (results,) = emulated(setting, [live], samples)
+    closest = ranked_matches(setting, known, samples, results)
 
     # Short operands come first, so that an example is easy to retype.
     short = short_operands(setting, _CASES, extreme=False)
@@ -80,8 +80,13 @@ def examine(
             z[:] = value
     stride = len(samples[0]) // _CASES
     cases = np.concatenate([np.stack(short, axis=1), np.stack(samples, axis=1)[::stride]])
-    checks = _Checks(setting, live, known, cases, matches[0].names if matches else [])
-    found = (checks.position(), checks.length(), checks.neighbours())
+    checks = _Checks(setting, live, known, cases, closest[0].names if closest else [])
+    position, length, neighbours = checks.position(), checks.length(), checks.neighbours()
+    if neighbours:  # then its formula shows only where a whole vector holds one case
+        (repeated,) = emulated(setting, [live], [np.repeat(z, _WIDEST_VECTOR) for z in samples])
+        results = repeated[::_WIDEST_VECTOR]
+    matches, near, fusions = identify(setting, known, samples, results)
+    found = (position, length, neighbours)
     return LiveReport(live, len(samples[0]), matches, list(filter(None, found)), near, fusions)
 
 

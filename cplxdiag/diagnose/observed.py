@@ -6,7 +6,7 @@ from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from cplxdiag.backends.models import Model, trace
-from cplxdiag.backends.registry import BACKENDS, older_releases, usable
+from cplxdiag.backends.registry import OLD_RELEASES, releases_of, usable
 from cplxdiag.diagnose.candidates import candidates_for
 from cplxdiag.diagnose.case import evaluate_case
 from cplxdiag.diagnose.explain import Cause
@@ -147,10 +147,9 @@ def _mended(
 ) -> dict[str, str]:
     mended = {}
     for model in matching:
-        name, is_older, _ = model.name.partition("@")
-        if not is_older or name in [other.name for other in matching] or name not in BACKENDS:
+        if model.name not in OLD_RELEASES:
             continue
-        releases = [*older_releases(BACKENDS[name]), BACKENDS[name]]
+        releases = releases_of(model.name)
         later = releases[[each.versions for each in releases].index(model.backend.versions) :]
         models = [trace(each, setting) for each in usable(later, setting, False)]
         own, *others = evaluate_case(setting, models, operands).outcomes

@@ -92,3 +92,11 @@ def test_each_formula_of_its_own_was_recorded(name):
             setting = setting_of(op, dtype)
             if (op, dtype) not in recorded and not obstacle(old, setting):
                 assert trace(old, setting).formula == trace(new, setting).formula, (op, dtype)
+
+
+def test_an_older_release_is_named_even_if_other_backends_match():
+    command = "compare --op tanh 0.0396193+1.5585054j --dtype complex64 --observed 23.0373+7.1386j"
+    seen = cli(command, "--json").json["observed"]
+    (old,) = [name for name in seen["matches"] if name.startswith("torch-cuda")]
+    assert "libcxx" in seen["matches"]
+    assert seen["mended_in"][old].startswith("PyTorch 2.")

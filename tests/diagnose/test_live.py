@@ -57,7 +57,8 @@ def test_finds_that_body_and_tail_differ():
 
 
 def test_finds_that_an_element_takes_its_neighbours_branch():
-    _, found = report("lerp", neighbours_branch, dtype="complex64")
+    live, found = report("lerp", neighbours_branch, dtype="complex64")
+    assert live.matches[0].share > 0.99  # its formula is still found
     assert set(found) == {"neighbours"}
     assert found["neighbours"].links == ((1, 0),)
     assert found["neighbours"].borrowed_branch in (
