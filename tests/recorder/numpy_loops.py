@@ -7,6 +7,7 @@ from . import expressions
 OTHER_NAMES = {
     "div": "divide",
     "mul": "multiply",
+    "sub": "subtract",
     "sgn": "sign",
     "pow": "power",
     **{f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
@@ -24,6 +25,9 @@ def record(backend, recording, build_directory):
         if recording.op == "expressions":
             return np.column_stack(expressions.on_arrays(np, *columns)).astype(recording.dtype)
         function = getattr(np, OTHER_NAMES.get(recording.op, recording.op), None)
-        if not function or recording.op == "add":  # ours has a third operand, alpha
+        if not function:
             raise NotImplementedError(f"NumPy has no {recording.op}")
+        if recording.op in ("add", "sub"):
+            x, y, alpha = columns
+            return function(x, np.where(alpha == 1, y, alpha * y))
         return function(*columns).astype(recording.dtype)

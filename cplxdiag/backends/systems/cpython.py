@@ -69,11 +69,10 @@ def _cmath_exceptions(op: str, result: Complex, z: Complex) -> Mapping[str, Bool
     return {"OverflowError": infinite, "ValueError": invalid}
 
 
-def _power_exceptions(
-    multiply: Formula, result: Complex, x: Complex, y: Complex
-) -> Mapping[str, Bool]:
+def _power_exceptions(result: Complex, x: Complex, y: Complex) -> Mapping[str, Bool]:
     is_whole = whole_powers.is_whole_up_to(LARGEST_SQUARED_EXPONENT, y)
-    zero_divisor = is_whole & (y.re < 0) & iszero(cpython.positive_power(multiply, x, y))
+    # Recovering an infinity never gives a zero, so the plain product serves every release.
+    zero_divisor = is_whole & (y.re < 0) & iszero(cpython.positive_power(product.plain, x, y))
     zero_base = ~is_whole & iszero(x) & ((y.im != 0) | (y.re < 0))
     # The cosine of an infinite phase sets errno, which CPython takes for that of a zero base.
     no_phase = ~is_whole & ~iszero(x) & isinf(cpython.phase_of_power(x, y))
@@ -101,7 +100,7 @@ def _cpython(
         versions=(version,),
         exceptions={
             **{op: partial(_cmath_exceptions, op) for op in CMATH},
-            "pow": partial(_power_exceptions, formulas["mul"]),
+            "pow": _power_exceptions,
         },
         operators=operators,
         formats=(BINARY64,),

@@ -1,5 +1,6 @@
 """NumPy's ufunc loops."""
 
+import operator
 from functools import partial
 from math import nan
 
@@ -43,14 +44,22 @@ _FUNCTIONS: dict[str, Formula] = {
 }
 
 
+def _products(multiply: product.Product) -> dict[str, Formula]:
+    return {
+        "mul": multiply,
+        "square": partial(product.square, multiply),
+        "add": partial(numpy.with_alpha, operator.add, multiply),
+        "sub": partial(numpy.with_alpha, operator.sub, multiply),
+    }
+
+
 def _numpy(
     name: str, about: str, source: str, multiply: product.Product, muladd: smith.MulAdd
 ) -> Backend:
     formulas: dict[str, Formula] = {
         "div": smith.by_reciprocal,
         "reciprocal": reciprocal.smith,
-        "mul": multiply,
-        "square": partial(product.square, multiply),
+        **_products(multiply),
         "abs": partial(numpy.vector_modulus, muladd),
         **_FUNCTIONS,
     }
@@ -81,7 +90,7 @@ _WITH_FMA = _numpy(
 _ARM_POWER = partial(numpy.power, product.plain, smith.by_reciprocal, product.fused_ac_bc)
 # Apple's Clang fuses a product into a sum wherever it can.
 _ON_MACOS: dict[str, Formula] = {
-    **{op: formula for op, formula in _WITH_FMA.formulas.items() if op != "angle"},
+    **_WITH_FMA.formulas,
     "div": smith.by_reciprocal_fused,
     "reciprocal": numpy.fused_reciprocal,
     "expm1": partial(elementary.expm1, muladd=fma),
@@ -95,8 +104,7 @@ BACKENDS = (
         ("1.23.5",),
         {
             **_BEFORE_2,
-            "mul": product.plain,
-            "square": partial(product.square, product.plain),
+            **_products(product.plain),
             "abs": elementary.modulus,
             "pow": numpy.power_of_1_23,
         },
@@ -124,6 +132,8 @@ BACKENDS = (
         source="umath loops in the macOS wheel",
         formulas=_ON_MACOS,
         evidence=Evidence.MACHINE_CODE,
+        # These take several loops, which were not run together.
+        evidences=dict.fromkeys(("add", "sub", "angle"), Evidence.SOURCE),
         architecture="arm64",
         operators=None,
     ),

@@ -62,6 +62,7 @@ _cexp, _csinh, _ccosh = (partial(libm, name) for name in ("exp", "sinh", "cosh")
 _LIBM = Identities(partial(libm, "sqrt"), partial(libm, "log"), product.plain, smith.smith)
 _BY_PARTS = pieces.sinh_by_parts, pieces.cosh_by_parts
 _TANH_BY_EXP = partial(identities.tanh_by_exponential, textbook.exp, division.textbook)
+_ACOS_BY_ASIN = partial(identities.complement, _LIBM.asin)
 _HALF_ANGLE = _on_modulus(textbook.unscaled_modulus, textbook.half_angle_root, division.textbook)
 
 BACKENDS = (
@@ -100,7 +101,7 @@ BACKENDS = (
     ),
     _textbook(
         "half-angle",
-        "a root whose parts are sqrt((|z| + a)/2) and sqrt((|z| - a)/2)",
+        "a root whose parts are sqrt((abs z + a)/2) and sqrt((abs z - a)/2)",
         {op: _HALF_ANGLE[op] for op in ("sqrt", "rsqrt", "asin", "acos", "asinh", "acosh")},
     ),
     _textbook(
@@ -113,6 +114,8 @@ BACKENDS = (
             "log": textbook.log_by_square,
             "log1p": textbook.log1p_by_square,
             "pow": partial(textbook.power, textbook.exp, textbook.log_by_square, product.plain),
+            "atan": mirrored(identities.atanh_by_squares),
+            "atanh": identities.atanh_by_squares,
         },
     ),
     _textbook(
@@ -148,10 +151,11 @@ BACKENDS = (
     ),
     _textbook(
         "complement",
-        "asin and acos as pi/2 minus the other",
+        "asin and acos as pi/2 minus the other, and acosh as i times acos",
         {
             "asin": partial(identities.complement, _LIBM.acos),
-            "acos": partial(identities.complement, _LIBM.asin),
+            "acos": _ACOS_BY_ASIN,
+            "acosh": partial(identities.acosh_by_rotation, _ACOS_BY_ASIN),
         },
     ),
     _textbook(

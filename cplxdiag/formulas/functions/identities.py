@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cplxdiag.formulas.functions import pieces
 from cplxdiag.formulas.functions.pieces import HALF_PI, cos, plus, sin
-from cplxdiag.graph.functions import step
+from cplxdiag.graph.functions import atan2, step, where
 from cplxdiag.graph.rewrites import Formula, labelled
 from cplxdiag.graph.values import Complex, Real
 
@@ -119,6 +119,21 @@ class Identities(NamedTuple):
 def complement(formula: Formula, z: Complex) -> Complex:
     """π/2 − f(z), which turns asin into acos and back, and cancels where the result is small."""
     return z.like(HALF_PI) - step("complement", formula(z))
+
+
+def acosh_by_rotation(acos: Formula, z: Complex) -> Complex:
+    """±i·acos z, with the sign that makes the real part positive."""
+    angle = step("arccosine", acos(z))
+    return where(angle.im <= 0, pieces.times_i(angle), pieces.over_i(angle))
+
+
+def atanh_by_squares(z: Complex) -> Complex:
+    """The real part is log(|1 + z|²/|1 − z|²)/4, in which a small z is lost against the 1."""
+    a, b = z
+    far, near = (a + 1) * (a + 1) + b * b, (a - 1) * (a - 1) + b * b
+    ratio = step("ratio", step("far_square", far) / step("near_square", near))
+    angle = atan2(2 * b, step("one_minus_square", 1 - b * b - a * a))
+    return Complex(pieces.log(ratio) / 4, angle / 2)
 
 
 def quotient_of(divide: Formula, sine: Formula, cosine: Formula, z: Complex) -> Complex:

@@ -26,6 +26,13 @@ def vector_modulus(muladd: MulAdd, z: Complex) -> Complex:
     )
 
 
+def with_alpha(
+    combine: Formula, multiply: product.Product, x: Complex, y: Complex, alpha: Complex
+) -> Complex:
+    """NumPy has no α, so this is x ± alpha*y, and the plain x ± y for α = 1."""
+    return combine(x, where(equals(alpha, 1), y, step("scaled_y", multiply(alpha, y))))
+
+
 def sign(z: Complex) -> Complex:
     """An infinite modulus is taken to mean an infinite part, even if it merely overflowed."""
     a, b = z
