@@ -51,6 +51,9 @@ def _three_calls(dtype, rows):
         yield comparison(work, best(ours, 5), "gmpy2 loop", looped)
         if large:
             yield comparison(f"{work}, first call", first, "gmpy2 loop", looped)
+        else:
+            best(ours, 500)
+            yield comparison(f"{work}, after 500 calls", best(ours, 5), "gmpy2 loop", looped)
 
 
 @comparisons

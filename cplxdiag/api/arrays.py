@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, Unpack
 
 import numpy as np
@@ -17,11 +18,13 @@ from cplxdiag.api.options import (
     dtype_choosers,
     models_from,
     named_format,
+    own_backends,
     setting_from,
     unused_mode_notes,
     with_defaults,
 )
-from cplxdiag.backends.registry import BACKENDS, backend_named, usable
+from cplxdiag.backends.models import Model
+from cplxdiag.backends.registry import BACKENDS, backend_named, choose, usable
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.errors import InputError
 from cplxdiag.formats.arrays import Array
@@ -82,7 +85,7 @@ def elements(
     shape = _common_shape(arrays, has_observed=bool(observed))
     masks = [np.ma.getmaskarray(z) for z in given if np.ma.isMaskedArray(z)]
     mask = np.any([np.broadcast_to(each, shape) for each in masks], axis=0) if masks else None
-    whole = [np.broadcast_to(array, shape) for array in arrays]
+    whole = [z if z.shape == shape else np.broadcast_to(z, shape) for z in arrays]
     flat = [array.ravel() if mask is None else array[~mask] for array in whole]
     results = flat.pop() if observed else np.empty(0)
     return Elements(setting, shape, flat, results, mask)
@@ -111,16 +114,22 @@ def emulate(
     compiling: Options = {"target": modes.pop("target", None), "cflags": modes.pop("cflags", None)}
     given = elements(op, operands, modes)
     setting, complex_alpha = given.setting, given.setting.has_complex_alpha(given.operands)
-    options: Options
-    if backend is None:
-        ranked = [*map(backend_named, _PREFERRED_BACKENDS), *BACKENDS.values()]
-        options = {"backends": [first.name for first in usable(ranked, setting, complex_alpha)[:1]]}
-    elif isinstance(backend, str) and ":" not in backend:
-        options = {"backends": backend_named(backend).name}
+    if backend is None or (isinstance(backend, str) and ":" not in backend):
+        model = _catalogue_model(setting, backend, complex_alpha)
+        own_backends(setting, compiling)  # refuses a target or flags, which nothing would use
     else:
-        options = {"formulas": [backend]}
-    model = models_from(setting, options | compiling, (), complex_alpha)[-1]
+        model = models_from(setting, compiling | {"formulas": [backend]}, (), complex_alpha)[-1]
     return given.shaped(emulated(setting, [model], given.operands)[0])
+
+
+@lru_cache(maxsize=256)
+def _catalogue_model(setting: Setting, name: str | None, complex_alpha: bool) -> Model:
+    if name is None:
+        ranked = [*map(backend_named, _PREFERRED_BACKENDS), *BACKENDS.values()]
+        backends = usable(ranked, setting, complex_alpha)[:1]
+    else:
+        backends = [backend_named(name)]
+    return choose(setting, [backend.name for backend in backends], (), complex_alpha)[-1]
 
 
 @default_environment()

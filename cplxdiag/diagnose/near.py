@@ -12,7 +12,7 @@ from operator import or_
 import numpy as np
 
 from cplxdiag.backends.models import Model
-from cplxdiag.engines.selection import build, choose_engine
+from cplxdiag.engines.selection import run
 from cplxdiag.formats.arrays import Array
 from cplxdiag.graph.functions import copysign, isfinite, where
 from cplxdiag.graph.machine import BITS, Int, bits, column, from_bits
@@ -109,8 +109,8 @@ class _MovedFormula:
             _name(place): np.repeat(each.astype(np.int32), cases)
             for place, each in enumerate(moves.T)
         }
-        program = build((self._sink,), choose_engine("auto", rows, [self._sink]))
-        return np.reshape(program(rows, inputs)["result"], (len(moves), cases))
+        results = run((self._sink,), "auto", rows, inputs)
+        return np.reshape(results["result"], (len(moves), cases))
 
 
 def _name(place: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cplxdiag.backends.models import Model
-from cplxdiag.engines.selection import build, choose_engine
+from cplxdiag.engines.selection import run
 from cplxdiag.formats.arrays import Array, as_arrays
 from cplxdiag.graph.sinks import store
 from cplxdiag.graph.values import Complex, Real
@@ -16,9 +16,8 @@ def emulated(
     """Each model's results. Those with the same steps share one array."""
     formulas = [model.formula for model in models]
     sinks = tuple(store(graph, Complex(*map(Real, graph))) for graph in dict.fromkeys(formulas))
-    rows = len(operands[0])
     inputs = dict(zip(setting.op.operands, operands, strict=True))
-    results = build(sinks, choose_engine(engine, rows, sinks))(rows, inputs)
+    results = run(sinks, engine, len(operands[0]), inputs)
     return [results[graph] for graph in formulas]
 
 

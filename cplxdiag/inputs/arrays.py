@@ -19,7 +19,7 @@ def format_of_arrays(*values: ArrayLike) -> Format:
     if any(_dtype_name(value) == "complex32" for value in values):
         # NumPy has no complex32, so it would widen that to complex64 beside Python's 1j.
         dtypes = [0.0 if isinstance(dtype, complex) else dtype for dtype in dtypes]
-    promoted = np.result_type(0, *dtypes).name
+    promoted = np.result_type(0, *dtypes).type.__name__
     return {"float16": BINARY16, "float32": BINARY32, "complex64": BINARY32}.get(promoted, BINARY64)
 
 
@@ -58,7 +58,10 @@ def check_dtype(dtype: np.dtype[Any], name: str) -> None:
 
 
 def _dtype_name(values: Any) -> str:
-    return str(getattr(values, "dtype", "")).rpartition(".")[2]
+    dtype = getattr(values, "dtype", "")
+    # NumPy takes longer to spell out a dtype than to divide a hundred numbers.
+    name = dtype.type.__name__ if isinstance(dtype, np.dtype) else str(dtype)
+    return name.rpartition(".")[2]
 
 
 def _promoting_as(values: Any) -> Any:

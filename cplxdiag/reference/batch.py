@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cplxdiag.engines.protocol import Results
-from cplxdiag.engines.selection import build, choose_engine
+from cplxdiag.engines.selection import run
 from cplxdiag.formats.arrays import Array, joined
 from cplxdiag.formats.floats import BINARY64
 from cplxdiag.graph.machine import row_index, truth
@@ -182,8 +182,7 @@ def _run(
     inputs = dict(zip(setting.op.operands, operands, strict=True))
     if observed is not None:
         inputs[OBSERVED] = observed
-    rows = len(operands[0])
-    return build(sinks, choose_engine(engine, rows))(rows, inputs)
+    return run(sinks, engine, len(operands[0]), inputs)
 
 
 @lru_cache(maxsize=16)
