@@ -37,6 +37,9 @@ def backend_named(name: str, own: Sequence[Backend] = ()) -> Backend:
     known = _BY_NAME | {backend.name: backend for backend in own}
     if name in known:
         return known[name]
+    # A second formula of one name is called my-NAME, but in a replay it may be the only one.
+    if renamed := [backend for backend in own if name.endswith(f"my-{backend.name}")]:
+        return renamed[0]
     base, number = split_variant(name)
     if number:
         return variant_of(backend_named(base, own), number)

@@ -20,6 +20,11 @@ def version():
     return f"PyTorch {path().name.split('-')[1]} for macOS"
 
 
+def extract(name, directory):
+    with ZipFile(path()) as wheel:
+        return wheel.extract(name, directory)
+
+
 def extract_headers(directory):
     with ZipFile(path()) as wheel:
         wheel.extractall(directory, [n for n in wheel.namelist() if n.startswith("torch/include/")])

@@ -67,9 +67,11 @@ _CUDA = pytorch(
     operators=Operators({**_RULES, **_HOST_DIVISORS}),
     widened_half=_HALF_KERNELS,
 )
-# Of these releases only tan and tanh were read. The jiterator's cancel near a pole.
+# The jiterator's tan and tanh cancel near a pole.
 _CUDA_2_7 = older_release(
-    _CUDA._replace(formulas={}), ("2.6.0", "2.7.1"), {op: _jiterator[op] for op in ("tan", "tanh")}
+    _CUDA._replace(about="PyTorch on NVIDIA GPUs, of which only two ops were read", formulas={}),
+    ("2.6.0", "2.7.1"),
+    {op: _jiterator[op] for op in ("tan", "tanh")},
 )
 
 BACKENDS = (

@@ -44,12 +44,14 @@ BACKENDS = (
     pytorch(
         "torch-macos",
         "PyTorch on Apple silicon's CPU",
-        "the macOS wheel's cpu/vec/vec_base.h and c10/util/complex_math.h; complex_math.cpp",
+        "the macOS wheel's cpu/vec/vec_base.h, c10/util/complex_math.h and libc10.dylib",
         _KERNELS,
         evidence=Evidence.HEADERS,
         architecture="arm64",
-        # The wheel has these compiled, and no header defines them.
-        evidences=dict.fromkeys(("sqrt", "rsqrt", "acos", EXPRESSIONS), Evidence.SOURCE),
+        evidences={
+            **dict.fromkeys(("sqrt", "acos"), Evidence.MACHINE_CODE),
+            **dict.fromkeys(("rsqrt", EXPRESSIONS), Evidence.SOURCE),
+        },
         operators=cpu.operators(_KERNELS),
     ),
 )
