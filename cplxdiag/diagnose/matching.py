@@ -10,6 +10,7 @@ from cplxdiag.backends.models import Model
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.engines.selection import choose_engine
 from cplxdiag.formats.arrays import Array, same_bits
+from cplxdiag.formats.floats import BINARY64
 from cplxdiag.ops.setting import Setting
 
 _CHUNK = 1 << 16
@@ -49,6 +50,12 @@ def ranked(counts: Mapping[str, int], rows: int) -> list[Match]:
 
 
 def likeliest_first(models: Sequence[Model], setting: Setting) -> list[Model]:
-    """The user's own, then what ships, and a textbook's formula last."""
+    """The user's own, what ships, a textbook's formula, and last a GPU that lacks the dtype."""
     roles = [Role.YOURS, *Role]
-    return sorted(models, key=lambda model: roles.index(model.backend.role_of(setting.op.name)))
+
+    def unlikeliness(model: Model) -> tuple[bool, int]:
+        cannot_run = model.backend.lacks_binary64 and setting.fmt is BINARY64
+        own = model.backend.role is Role.YOURS
+        return cannot_run and not own, roles.index(model.backend.role_of(setting.op.name))
+
+    return sorted(models, key=unlikeliness)

@@ -45,7 +45,7 @@ class Unwrapped(NamedTuple):
 
 
 def unwrapped(text: str) -> Unwrapped:
-    inside = Unwrapped(text)
+    inside = Unwrapped(_as_a_call(text))
     while inside.body.endswith((")", "]", "}")) and (inner := _one_layer_off(inside.body)):
         # [(1,2)] is a list of one pair, but NumPy and PyTorch take that for two numbers.
         listed = inner.listed or (inside.listed and bool(re.search("array|tensor", text)))
@@ -62,6 +62,12 @@ def with_constants_spelt_out(text: str) -> str:
         return f"{fmt.part_dtype}({CONSTANTS[name](fmt).hex()})"
 
     return re.sub(_CONSTANT, spelt_out, text) if "_" in text else text
+
+
+def _as_a_call(text: str) -> str:
+    """C's (float2){1, 2} is float2{1, 2}, and np.array(1j, np.complex64) has a dtype=."""
+    text = re.sub(r"^\((\w+2)\) ?(?=[({])", r"\1", text)
+    return re.sub(r", ?((?:\w+\.)+c(?:omplex\d+|float|double|single)\))$", r", dtype=\1", text)
 
 
 def _one_layer_off(text: str) -> Unwrapped | None:

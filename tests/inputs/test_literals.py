@@ -72,6 +72,8 @@ KIN = [
     ("complex<float>(FLT_MAX, -FLT_MIN)", (2 - 2**-23) * 2**127, -(2**-126)),
     ("(DBL_EPSILON, std::numeric_limits<double>::denorm_min())", 2**-52, 5e-324),
     ("mx.array(0j)", 0, 0),
+    ("(float2){1,2}", 1, 2),
+    ("np.array(1j, np.complex64)", 0, 1),
     ("array(nannanj, dtype=complex64)", nan, nan),
     ("array([-1nanj], dtype=complex64)", -1, nan),
     ("tf.Tensor((1+2j), shape=(), dtype=complex64)", 1, 2),

@@ -17,6 +17,7 @@ def record(*words):
         ("complex32", ["tensor(1.+2.j, dtype=torch.complex32)", "half2(1,2)", "Float16(1)"]),
         ("complex64", ["np.complex64(1+2j)", "array([1.+2.j], dtype='>c8')", "np.float32(1)"]),
         ("complex64", ["ComplexF32(1,2)", "1.5f0", "Inf32", "Complex{Float32}(1,2)"]),
+        ("complex64", ["(float2){1,2}", "np.array(1j, np.complex64)"]),
         ("complex64", ["complex<float>(1,2)", "float2(1,2)", "1.5f", "0x1p0f", "2.0if", "FLT_MAX"]),
         ("complex64", ["Complex32::new(1.0, 2.0)", "1.0_f32", "tensor(1., dtype=torch.float)"]),
         ("complex128", ["Complex64::new(1.0, 2.0)", "complex<double>(1.0f, 2.0f)", "1d0"]),
