@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.expressions import composed, exception_conditions, missing_rule
 from cplxdiag.backends.variants import contracted
-from cplxdiag.engines.trace import node_values
+from cplxdiag.engines.selection import build
 from cplxdiag.errors import InputError
+from cplxdiag.formats.arrays import as_arrays
 from cplxdiag.formats.floats import BINARY16, BINARY64, Format
 from cplxdiag.graph.nodes import uses, without_names
 from cplxdiag.graph.primitives import Primitive
 from cplxdiag.graph.rewrites import Formula, flushing, wide
+from cplxdiag.graph.sinks import store
 from cplxdiag.graph.values import operand
 from cplxdiag.ops.arithmetic import Arithmetic
 from cplxdiag.ops.setting import Graph, Setting
@@ -23,6 +23,7 @@ _NO_BINARY64 = "Metal has no binary64, so the formula is run at a precision that
 _HOST_LIBRARY = "Computed with this host's C library; another may differ in the last bits."
 
 _unnamed = lru_cache(maxsize=512)(without_names)
+_uses = lru_cache(maxsize=512)(uses)
 
 
 class Model(NamedTuple):
@@ -46,7 +47,7 @@ class Model(NamedTuple):
             notes.append(_NO_BINARY64)
         if case and (exception := _exception(backend, setting, case)):
             notes.append(f"{backend.system} raises {exception} here, and never returns this value.")
-        if uses(self.graph, Primitive.CALL):
+        if _uses(self.graph, Primitive.CALL):
             notes.append(_HOST_LIBRARY)
         return notes
 
@@ -112,6 +113,7 @@ def _exception(backend: Backend, setting: Setting, case: Sequence[complex]) -> s
         conditions = exception_conditions(backend.operators, op, fmt)
     else:
         return None
-    inputs = dict(zip(op.operands, np.array(case, fmt.carrier.dtype), strict=True))
-    holds = node_values([condition.node for _, condition in conditions], inputs)
-    return next((name for name, condition in conditions if holds[condition.node]), None)
+    inputs = dict(zip(op.operands, as_arrays(case, fmt), strict=True))
+    sinks = tuple(store(place, condition) for place, (_, condition) in enumerate(conditions))
+    holds = build(sinks)(1, inputs)
+    return next((name for place, (name, _) in enumerate(conditions) if holds[place][0]), None)
