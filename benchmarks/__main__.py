@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import emitted, functions, interfaces, sweeps
+from benchmarks import audits, emitted, functions, interfaces, sweeps
 
 GROUPS = {
     "main": ("The four-backend div sweep on `unit`, for each sample", sweeps.main_job),
@@ -16,6 +16,7 @@ GROUPS = {
     "python": ("Python calls on divisions", interfaces.python_calls),
     "cases": ("Single cases, whole process", interfaces.single_cases),
     "commands": ("Files and sweeps, whole process", interfaces.large_commands),
+    "audits": ("Every op of a library in both dtypes, whole process", audits.whole_libraries),
 }
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from cplxdiag.backends.models import trace
 from cplxdiag.backends.registry import backend_named
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.graph.library import LIBRARY
-from cplxdiag.kernels.libraries import torch_function
+from cplxdiag.kernels.libraries.pytorch import PyTorch
 from cplxdiag.sweep.domain import OperandDomain
 from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, sampler, samples_at
 from tests.backends.promises import (
@@ -78,7 +78,7 @@ def peers(setting):
         formula = partial(cplxdiag.libm, op)
         glibc = partial(cplxdiag.emulate, op, backend=formula, dtype=setting.fmt.dtype)
     if not setting.op.multiplier and op != "abs2":  # its alpha is one number for a whole call
-        torch, _ = torch_function(setting, "cpu")
+        torch = PyTorch("cpu").function(setting)
     return glibc, torch
 
 

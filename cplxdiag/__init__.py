@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from cplxdiag.api.arrays import *  # noqa: F403
+    from cplxdiag.api.audit import *  # noqa: F403
     from cplxdiag.api.backends import *  # noqa: F403
     from cplxdiag.api.cases import *  # noqa: F403
     from cplxdiag.api.files import *  # noqa: F403
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "api.arrays": "emulate correctly_rounded ulp_error",
+    "api.audit": "audit",
     "api.backends": "list_backends describe_backend",
     "api.cases": "compare",
     "api.files": "compare_file",

@@ -11,6 +11,7 @@ from typing import Any, NoReturn, TextIO
 import click
 
 from cplxdiag import __version__
+from cplxdiag.cli.audit import Regressed, audit
 from cplxdiag.cli.backends import backends
 from cplxdiag.cli.cases import compare, div, lerp
 from cplxdiag.cli.options import Command
@@ -36,9 +37,9 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[div, lerp, compare, sweep, backends],
+    commands=[div, lerp, compare, sweep, audit, backends],
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog=Command.examples("div 1e300+1j 1e-300j", "sweep --op lerp"),
+    epilog=Command.examples("div 1e300+1j 1e-300j", "sweep --op lerp", "audit --live numpy"),
 )
 @click.version_option(__version__, prog_name="cplxdiag")
 def program() -> None:
@@ -86,6 +87,8 @@ def _reported(error: BaseException) -> int:
             return _CLOSED_PIPE
         case LimitExceeded():
             return _complain(f"limit exceeded by {error}", _EXCEEDED)
+        case Regressed():
+            return _complain(f"worse than in the baseline: {error}", _EXCEEDED)
         case click.exceptions.NoArgsIsHelpError():
             _write_error(error.format_message())
             return _BAD_INPUT

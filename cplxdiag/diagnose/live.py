@@ -24,6 +24,16 @@ _WIDEST_VECTOR = 16
 _LENGTHS = (2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 32, 33, 64, 65, 67)
 
 
+class Trials(NamedTuple):
+    """Which arrays are tried."""
+
+    # So many of the first cases have short operands.
+    short_cases: int = _CASES
+    lengths: tuple[int, ...] = _LENGTHS
+    # For each length: how many arrays mix the short cases, and how many mix all.
+    mixtures: int = 64
+
+
 class Element(NamedTuple):
     """An element's place in an array, and its result there."""
 
@@ -80,14 +90,26 @@ def examine(
             z[:] = value
     stride = len(samples[0]) // _CASES
     cases = np.concatenate([np.stack(short, axis=1), np.stack(samples, axis=1)[::stride]])
-    checks = _Checks(setting, live, known, cases, closest[0].names if closest else [])
-    position, length, neighbours = checks.position(), checks.length(), checks.neighbours()
-    if neighbours:  # then its formula shows only where a whole vector holds one case
+    found = dependences(setting, live, known, cases, closest[0].names if closest else [], Trials())
+    if any(dependence.kind == "neighbours" for dependence in found):
+        # Then its formula shows only where a whole vector holds one case.
         (repeated,) = emulated(setting, [live], [np.repeat(z, _WIDEST_VECTOR) for z in samples])
         results = repeated[::_WIDEST_VECTOR]
     matches, near, fusions = identify(setting, known, samples, results)
-    found = (position, length, neighbours)
-    return LiveReport(live, len(samples[0]), matches, list(filter(None, found)), near, fusions)
+    return LiveReport(live, len(samples[0]), matches, found, near, fusions)
+
+
+def dependences(
+    setting: Setting,
+    live: Model,
+    known: Sequence[Model],
+    cases: Array,
+    likeliest: list[str],
+    trials: Trials,
+) -> list[Dependence]:
+    """`cases` has a row of operands for each case. `likeliest` names some of the known formulas."""
+    checks = _Checks(setting, live, known, cases, likeliest, trials)
+    return list(filter(None, (checks.position(), checks.length(), checks.neighbours())))
 
 
 class _Checks:
@@ -98,13 +120,15 @@ class _Checks:
         known: Sequence[Model],
         cases: Array,
         likeliest: list[str],
+        trials: Trials,
     ) -> None:
+        self._trials = trials
         self._setting, self._live, self._known, self._cases = setting, live, known, cases
         self._likeliest = [model for model in known if model.name in likeliest]
         # For each length: a row for each case, from an array that holds only that case.
         self._uniform = {
             length: np.array([self._run(np.tile(case, (length, 1))) for case in cases])
-            for length in (1, *_LENGTHS)
+            for length in (1, *trials.lengths)
         }
 
     def position(self) -> Dependence | None:
@@ -142,9 +166,9 @@ class _Checks:
 
     def _mixtures_that_differ(self) -> Iterator[tuple[int, Array, int]]:
         random = np.random.default_rng(0)
-        for length in _LENGTHS:
-            for among in (_CASES, len(self._cases)):
-                for mixture in random.integers(0, among, (64, length)):
+        for length in self._trials.lengths:
+            for among in (self._trials.short_cases, len(self._cases)):
+                for mixture in random.integers(0, among, (self._trials.mixtures, length)):
                     expected = self._uniform[length][mixture, np.arange(length)]
                     differs = ~same_bits(self._run(self._cases[mixture]), expected)
                     if differs.any():

@@ -3,32 +3,69 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from cplxdiag.backends.backend import Backend, Evidence, Role
-from cplxdiag.errors import InputError, unknown
+from cplxdiag.errors import InputError
 from cplxdiag.formats.arrays import Array, joined
 from cplxdiag.formats.environment import Environment, callers_environment
 from cplxdiag.formats.floats import Format
 from cplxdiag.graph.functions import call
 from cplxdiag.graph.values import Complex
-from cplxdiag.kernels.libraries import Function, numpy_function, torch_function
-from cplxdiag.kernels.python import blaming, check_arity, load_function, name_of
-from cplxdiag.kernels.source.files import is_source, language_of
+from cplxdiag.kernels.libraries.library import Function
+from cplxdiag.kernels.libraries.opening import Given, is_torch, opened
+from cplxdiag.kernels.python import blaming, name_of
+from cplxdiag.kernels.source.files import is_source
 from cplxdiag.ops.setting import Setting
 
-# A library's name, FILE:NAME, or a function on arrays.
-Library = str | Function
+
+class LiveLibrary:
+    """A library that is loaded once, and gives a backend for each op and dtype."""
+
+    def __init__(self, given: Given, name: str, cflags: str | None) -> None:
+        self.name, self._given = name, given
+        self._flags = ("--cflags", cflags) if cflags and is_source(given) else ()
+        # Loading a library may switch on flush-to-zero. That then holds for its rows alone.
+        self._environment = callers_environment()
+        with self._environment.entered():
+            self.library = opened(given, cflags)
+
+    def backend(self, setting: Setting) -> Backend:
+        with self._environment.entered():
+            function = self.library.function(setting)
+        on_parts = partial(_on_parts, function, self._environment, setting.fmt)
+
+        def formula(*operands: Complex) -> Complex:
+            return Complex(*call(on_parts, [part for z in operands for part in z], 2))
+
+        given, about = self._given, self.library.about
+        return Backend(
+            self.name,
+            about,
+            given if isinstance(given, str) else about,
+            {setting.op.name: formula},
+            Role.YOURS,
+            Evidence.LIVE,
+            assumption=self.library.note,
+            live=True,
+            arguments=("--live", given, *self._flags) if isinstance(given, str) else (),
+        )
+
+
+def live_libraries(libraries: Sequence[Given], cflags: str | None) -> list[LiveLibrary]:
+    named = zip(libraries, live_names(libraries), strict=True)
+    return [LiveLibrary(given, name, cflags) for given, name in named]
 
 
 def live_backends(
-    libraries: Sequence[Library], setting: Setting, cflags: str | None
+    libraries: Sequence[Given], setting: Setting, cflags: str | None
 ) -> list[Backend]:
-    return list(map(partial(_live_backend, setting, cflags), libraries, live_names(libraries)))
+    return [library.backend(setting) for library in live_libraries(libraries, cflags)]
 
 
-def live_names(libraries: Sequence[Library]) -> list[str]:
+def live_names(libraries: Sequence[Given]) -> list[str]:
     """One library's row is `live`. Several are `live-numpy`, `live-torch-cuda` and so on."""
     if len(libraries) == 1:
         return ["live"]
@@ -39,58 +76,12 @@ def live_names(libraries: Sequence[Library]) -> list[str]:
     ]
 
 
-def _short_name(library: Library) -> str:
+def _short_name(library: Given) -> str:
     if not isinstance(library, str):
         return name_of(library)
-    name = library if _is_torch(library) else library.rpartition(":")[2]
-    return re.sub(r"\W", "-", name)
-
-
-def _is_torch(library: str) -> bool:
-    return library.partition(":")[0] == "torch"
-
-
-def _live_backend(setting: Setting, cflags: str | None, library: Library, name: str) -> Backend:
-    # Loading a library may switch on flush-to-zero. That then holds for this row alone.
-    environment = callers_environment()
-    with environment.entered():
-        function, about = _loaded(library, setting, cflags)
-    on_parts = partial(_on_parts, function, environment, setting.fmt)
-    flags = ("--cflags", cflags) if cflags and is_source(library) else ()
-
-    def formula(*operands: Complex) -> Complex:
-        return Complex(*call(on_parts, [part for z in operands for part in z], 2))
-
-    return Backend(
-        name,
-        about,
-        library if isinstance(library, str) else about,
-        {setting.op.name: formula},
-        Role.YOURS,
-        Evidence.LIVE,
-        live=True,
-        arguments=("--live", library, *flags) if isinstance(library, str) else (),
-    )
-
-
-def _loaded(library: Library, setting: Setting, cflags: str | None) -> tuple[Function, str]:
-    if not isinstance(library, str):
-        function = library
-    elif library == "numpy":
-        return numpy_function(setting)
-    elif _is_torch(library):
-        return torch_function(setting, library.partition(":")[2] or "cpu")
-    elif language_of(library):
-        from cplxdiag.kernels.source.native import native_function
-
-        return native_function(library, setting, cflags)
-    elif ":" in library or library.endswith(".py"):
-        function = load_function(library)
-    else:
-        known = ("numpy", "torch", "torch:cuda", "torch:mps", "FILE:NAME")
-        raise unknown("library", library, known)
-    check_arity(function, "the live function", setting.op)
-    return function, "your function"
+    if library.endswith(".py"):
+        library = Path(library).stem
+    return re.sub(r"\W", "-", library if is_torch(library) else library.rpartition(":")[2])
 
 
 def _on_parts(

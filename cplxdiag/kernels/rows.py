@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from cplxdiag.backends.backend import Backend
 from cplxdiag.errors import InputError
-from cplxdiag.kernels.live import Library, live_backends
+from cplxdiag.kernels.libraries.opening import Given
+from cplxdiag.kernels.live import live_backends
 from cplxdiag.kernels.python import own_formula
 from cplxdiag.kernels.source.files import UNFUSED, is_source, language_of, words_of
 from cplxdiag.ops.setting import Setting
@@ -12,8 +13,8 @@ from cplxdiag.ops.setting import Setting
 
 def own_rows(
     setting: Setting,
-    formulas: Sequence[Library],
-    libraries: Sequence[Library],
+    formulas: Sequence[Given],
+    libraries: Sequence[Given],
     target: str | None,
     cflags: str | None,
     taken: set[str],

@@ -1,14 +1,15 @@
-"""A sweep's maps and error distributions as a picture."""
+"""A sweep's maps and error distributions, or all the maps of an audit, as a picture."""
 
 import io
-import os
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cplxdiag.errors import InputError, quoted
+from cplxdiag.errors import InputError
+from cplxdiag.formats.files import check_output_path, write_whole
+from cplxdiag.report.wording.audit import audited_text, library_name
 from cplxdiag.report.wording.map_legend import (
     CLASSES,
     OVERFLOW,
@@ -23,41 +24,30 @@ from cplxdiag.sweep.plane import Plane
 from cplxdiag.sweep.run import Sweep
 from cplxdiag.sweep.verdict.ranking import OPERANDS_OF
 
+if TYPE_CHECKING:
+    from cplxdiag.auditing.results import Audit
+
 _SUFFIXES = (".png", ".svg", ".pdf")
-_ACROSS = 4
+_ACROSS, _SHEET_ACROSS = 4, 10
+# A share of a cell's samples. Where the sign decides, as in exp, half of them overflow.
+_ALL = 0.99
 _OUTLINE = {"color": "black", "linewidth": 1.2, "linestyle": "--"}
 _CUT = {"color": "black", "linewidth": 1}
 _POINT = {"color": "black", "marker": "o", "markersize": 4, "fillstyle": "none", "linestyle": ""}
 
 
 def check_plot_path(path: Path) -> None:
-    """Refuse before the sweep what would fail after it."""
-    if path.suffix.lower() not in _SUFFIXES:
-        raise InputError(f"--plot writes .png, .svg or .pdf, not {quoted(path.name)}.")
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {quoted(str(path))}: its directory does not exist.")
-    if path.is_dir():
-        raise InputError(f"cannot write {quoted(str(path))}: it is a directory.")
+    """Refuse before the work what would fail after it."""
+    check_output_path(path, "--plot", _SUFFIXES)
     if not find_spec("matplotlib"):
         raise InputError("--plot needs matplotlib. Install cplxdiag with its 'plot' extra.")
 
 
-def write_plot(sweep: Sweep, path: Path) -> None:
+def write_plot(result: "Sweep | Audit", path: Path) -> None:
     picture = io.BytesIO()
-    _figure(sweep).savefig(picture, format=path.suffix[1:].lower(), dpi=110)
-    target = path.resolve()
-    # The file appears whole or not at all. A device cannot be replaced, and is written to.
-    is_device = target.exists() and not target.is_file()
-    draft = target if is_device else target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(picture.getvalue())
-        if not is_device:
-            draft.replace(target)
-    except OSError as error:
-        raise InputError(f"cannot write {quoted(str(path))}: {error.strerror}.") from None
-    finally:
-        if not is_device:
-            draft.unlink(missing_ok=True)
+    figure = _figure(result) if isinstance(result, Sweep) else _sheet(result)
+    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=110)
+    write_whole(path, picture.getvalue())
 
 
 def _figure(sweep: Sweep) -> Any:
@@ -87,6 +77,40 @@ def _figure(sweep: Sweep) -> Any:
     return figure
 
 
+def _sheet(audit: "Audit") -> Any:
+    """Laid out in inches, since a layout engine takes many seconds over so many panels."""
+    from matplotlib.figure import Figure
+
+    drawn = [(result, result.error_map) for result in audit.results if result.error_map]
+    if not drawn:
+        raise InputError("there is nothing to plot, since no op could be checked.")
+    # The panels of one op stay in one row.
+    across_an_op = len({(result.backend, result.dtype) for result, _ in drawn})
+    columns = min(len(drawn), max(_SHEET_ACROSS // across_an_op, 1) * across_an_op)
+    rows = -(-len(drawn) // columns)
+    width, height = max(1.9 * columns, 7.5), 2.05 * rows + 1.3
+    figure = Figure(figsize=(width, height))
+    margins = {"left": 0.55 / width, "right": 1 - 0.2 / width, "bottom": 1.1 / height}
+    grid = figure.add_gridspec(
+        rows, columns, top=1 - 0.9 / height, wspace=0.45, hspace=0.8, **margins
+    )
+    libraries = audit.environment.libraries
+    for place, (result, chart) in enumerate(drawn):
+        axes = figure.add_subplot(grid[place])
+        _magnitudes(axes, chart)
+        name = f"{library_name(audit, result.backend)}\n" * (len(libraries) > 1)
+        axes.set_title(f"{name}{result.op}, {result.dtype}", fontsize=9, parse_math=False)
+        axes.tick_params(labelsize=7, pad=1)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.label.set_fontsize(7)
+            axis.labelpad = 1
+    heading = f"{audited_text(audit)}: the worst result in each cell"
+    figure.suptitle(heading, y=1 - 0.15 / height, parse_math=False)
+    handles = _legend([chart for _, chart in drawn], None)
+    figure.legend(handles=handles, loc="lower center", frameon=False, ncols=max(columns + 1, 4))
+    return figure
+
+
 def _legend(charts: list[ErrorMap], plane: Plane | None) -> list[Any]:
     from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
@@ -98,7 +122,7 @@ def _legend(charts: list[ErrorMap], plane: Plane | None) -> list[Any]:
     hatched = Patch(facecolor="white", edgecolor="black", hatch="///", ls="--", label=OVERFLOW)
     return [
         *(Patch(facecolor=c.colour, edgecolor="grey", label=c.meaning) for c in classes_in(charts)),
-        *[hatched] * any(chart.overflows.max() > 0.5 for chart in charts),
+        *[hatched] * any(chart.overflows.max() > _ALL for chart in charts),
         *(Line2D([], [], label=label, **style) for is_drawn, label, style in lines if is_drawn),
     ]
 
@@ -118,18 +142,18 @@ def _magnitudes(axes: Any, chart: ErrorMap) -> None:
 
 
 def _cells(axes: Any, chart: ErrorMap, extent: tuple[float, float, float, float]) -> None:
-    """Each cell's class, and the region in which most exact results overflow."""
+    """Each cell's class, and the region in which all exact results overflow."""
     from matplotlib.colors import ListedColormap
 
     place = {"origin": "lower", "extent": extent}
     colours = ListedColormap([each.colour for each in CLASSES])
     scale = {"cmap": colours, "vmin": -0.5, "vmax": len(CLASSES) - 0.5}
     axes.imshow(classes_of(chart), aspect="auto", interpolation="nearest", **scale, **place)
-    if chart.overflows.max() > 0.5:
-        axes.contourf(chart.overflows, [0.5, 2], colors="none", hatches=["/"], **place)
-    if chart.overflows.max() > 0.5 > chart.overflows.min():
+    if chart.overflows.max() > _ALL:
+        axes.contourf(chart.overflows, [_ALL, 2], colors="none", hatches=["/"], **place)
+    if chart.overflows.max() > _ALL > chart.overflows.min():
         outline = {f"{name}s": value for name, value in _OUTLINE.items()}
-        axes.contour(chart.overflows, [0.5], **outline, **place)
+        axes.contour(chart.overflows, [_ALL], **outline, **place)
     axes.set(xlim=extent[:2], ylim=extent[2:])
 
 

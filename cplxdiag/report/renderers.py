@@ -43,6 +43,12 @@ RENDERERS = {
     "Sweep": Renderers(
         "text.sweep.sweep_document", "json.sweep.sweep_json", "csv.records.sweep_rows"
     ),
+    "Audit": Renderers(
+        "text.audit.audit_document",
+        "json.audit.audit_json",
+        "csv.audit.audit_rows",
+        entries=lambda record: renderer("json.audit.audit_entries")(record),
+    ),
     "Catalogue": Renderers(
         "text.backends.catalogue_document",
         "json.backends.catalogue_json",

@@ -12,7 +12,7 @@ from cplxdiag.errors import InputError
 from cplxdiag.formats.arrays import Array, joined
 from cplxdiag.formats.floats import BINARY16, BINARY64
 from cplxdiag.kernels.ir.bits import WrongSignature
-from cplxdiag.kernels.libraries import Function
+from cplxdiag.kernels.libraries.library import Function
 from cplxdiag.kernels.source.compilers import compile_first, find_host_compiler
 from cplxdiag.kernels.source.files import Kernel, Language, kernel_named, words_of
 from cplxdiag.kernels.source.wrappers import LOOP, Wrapper, wrappers, wrong_signature

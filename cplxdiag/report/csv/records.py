@@ -26,7 +26,7 @@ def case_rows(case: Json) -> Iterator[Json]:
     """A row for each backend."""
     seen = [{"backend": "observed", **case["observed"]}] if "observed" in case else []
     for result in (*case["results"], *seen):
-        row = {"op": _as_text(case["op"]), "dtype": case["dtype"], "backend": result["backend"]}
+        row = {"op": as_text(case["op"]), "dtype": case["dtype"], "backend": result["backend"]}
         for name, value in zip(op_named(case["op"]).operands, case["inputs"], strict=True):
             row |= _parts(name, value)
         row |= _parts("reference", case["reference"]) | _parts("value", result["value"])
@@ -40,7 +40,7 @@ def case_rows(case: Json) -> Iterator[Json]:
 
 def sweep_rows(sweep: Json) -> Iterator[Json]:
     for result in sweep["results"]:
-        row = {"op": _as_text(sweep["op"])}
+        row = {"op": as_text(sweep["op"])}
         row |= {key: sweep[key] for key in ("dtype", "seed", "partial")}
         row |= {key: result[key] for key in ("backend", "evidence", "dist", "samples")} | result[
             "status"
@@ -66,7 +66,7 @@ def backend_rows(backends: Iterable[Json]) -> Iterator[Json]:
                 "operations": sum(formula["operations"].values()),
                 "ops": " ".join(backend["ops"]),
                 "about": backend["about"],
-                "source": _as_text(backend["source"]),
+                "source": as_text(backend["source"]),
             }
 
 
@@ -74,6 +74,6 @@ def _parts(name: str, value: Json) -> Json:
     return {f"{name}_re": value["re"], f"{name}_im": value["im"]}
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """A user's file name or expression must not start a spreadsheet formula."""
     return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell

@@ -67,12 +67,12 @@ def live_json(setting: Setting, report: LiveReport) -> Json:
         "near": ranking_json(report.near),
         "fusions": fusions_json(report.fusions),
         "dependences": [
-            _dependence_json(setting, report.model, found) for found in report.dependences
+            dependence_json(setting, report.model, found) for found in report.dependences
         ],
     }
 
 
-def _dependence_json(setting: Setting, live: Model, found: Dependence) -> Json:
+def dependence_json(setting: Setting, live: Model, found: Dependence) -> Json:
     return {
         "kind": found.kind,
         "inputs": [complex_json(z) for z in found.operands],

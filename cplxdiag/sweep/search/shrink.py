@@ -18,6 +18,9 @@ from cplxdiag.sweep.plan import Plan
 from cplxdiag.sweep.search.directed import SearchRegion
 from cplxdiag.sweep.statistics.results import Example, example
 
+# A real library gets arrays of few lengths, with no tail. JAX compiles anew for each length.
+_ARRAY_STEP = 64
+
 
 def shrunk(
     plan: Plan,
@@ -25,8 +28,12 @@ def shrunk(
     case: Example,
     region: SearchRegion,
     also: Callable[[list[ScoreArrays]], Array] | None = None,
+    stays: Callable[[Sequence[Array], Array, ScoreArrays], Array] | None = None,
 ) -> Example:
-    """Change one part at a time, while the first formula fails as it did and `also` holds."""
+    """Change one part at a time, while the first formula fails as it did and `also` holds.
+
+    So must `stays`, which is given the operands, the references and the first formula's scores.
+    """
     parts = table_of(as_arrays(case.operands, plan.setting.fmt))[:, 0]
     value = case.value
     while True:
@@ -40,6 +47,7 @@ def shrunk(
         )
         if not changes:
             break
+        changes += changes[-1:] * (-len(changes) % _ARRAY_STEP)
         table = np.repeat(parts[:, None], len(changes), axis=1)
         for column, (_, row, option) in enumerate(changes):
             table[row, column] = option
@@ -48,6 +56,7 @@ def shrunk(
         kept = (scored[0].status == case.score.status) & (also(scored) if also else True)
         excused = ill_conditioned_rows(plan.setting, operands, scored[0], reference)
         kept &= excused == case.ill_conditioned
+        kept &= stays(operands, reference, scored[0]) if stays else True
         if not kept.any():
             break
         parts, value = table[:, kept.argmax()], scored[0].value[kept.argmax()]

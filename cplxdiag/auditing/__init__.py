@@ -1,0 +1,1 @@
+"""Every op of a library at once, and what has changed since a baseline."""

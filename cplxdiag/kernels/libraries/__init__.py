@@ -1,0 +1,1 @@
+"""Real libraries behind one interface, a file to a kind."""
