@@ -7,8 +7,14 @@ from cplxdiag.backends.backend import Backend
 from cplxdiag.backends.operators import Operators, Rules, as_in_c, promoting, unmixed
 from cplxdiag.formats.floats import BINARY64
 from cplxdiag.formulas import powers, product, reciprocal, smith
-from cplxdiag.formulas.functions import cpython, whole_powers
-from cplxdiag.formulas.functions.cpython import CMATH, LARGEST_SQUARED_EXPONENT
+from cplxdiag.formulas.functions import whole_powers
+from cplxdiag.formulas.functions.cpython import CMATH, CMATH_OF_C23
+from cplxdiag.formulas.functions.cpython.powers import (
+    LARGEST_SQUARED_EXPONENT,
+    phase_of_power,
+    positive_power,
+    power,
+)
 from cplxdiag.formulas.special_values import annex_g_product, recover_infinite_operand
 from cplxdiag.graph.functions import isfinite, isinf, isnan, iszero, step
 from cplxdiag.graph.rewrites import Formula
@@ -17,13 +23,13 @@ from cplxdiag.ops.expression import Expression, Operator
 
 
 def _operators(rules: Rules) -> Operators:
-    positive_power = partial(powers.by_squaring, rules["complex * complex"], from_one=True)
+    by_squares = partial(powers.by_squaring, rules["complex * complex"], from_one=True)
     inverse = partial(reciprocal.one_over, rules["complex / complex"])
 
     def complex_power(n: int) -> Formula:
         if abs(n) > LARGEST_SQUARED_EXPONENT:
             return partial(powers.polar, n)
-        return partial(powers.reciprocal_last, positive_power, inverse, n)
+        return partial(powers.reciprocal_last, by_squares, inverse, n)
 
     def exceptions(node: Expression, args: list[Complex], result: Complex) -> Mapping[str, Bool]:
         if node.operator is Operator.DIVIDE:
@@ -35,7 +41,7 @@ def _operators(rules: Rules) -> Operators:
         if n >= 0:
             return {"OverflowError": overflows}
         by_squaring = not node.is_real and -n <= LARGEST_SQUARED_EXPONENT
-        divisor = positive_power(-n, base) if by_squaring else base
+        divisor = by_squares(-n, base) if by_squaring else base
         return {"ZeroDivisionError": iszero(divisor), "OverflowError": overflows}
 
     return Operators(rules, complex_power, lambda n: partial(powers.by_real_pow, n), exceptions)
@@ -72,10 +78,10 @@ def _cmath_exceptions(op: str, result: Complex, z: Complex) -> Mapping[str, Bool
 def _power_exceptions(result: Complex, x: Complex, y: Complex) -> Mapping[str, Bool]:
     is_whole = whole_powers.is_whole_up_to(LARGEST_SQUARED_EXPONENT, y)
     # Recovering an infinity never gives a zero, so the plain product serves every release.
-    zero_divisor = is_whole & (y.re < 0) & iszero(cpython.positive_power(product.plain, x, y))
+    zero_divisor = is_whole & (y.re < 0) & iszero(positive_power(product.plain, x, y))
     zero_base = ~is_whole & iszero(x) & ((y.im != 0) | (y.re < 0))
     # The cosine of an infinite phase sets errno, which CPython takes for that of a zero base.
-    no_phase = ~is_whole & ~iszero(x) & isinf(cpython.phase_of_power(x, y))
+    no_phase = ~is_whole & ~iszero(x) & isinf(phase_of_power(x, y))
     return {
         "ZeroDivisionError": zero_divisor | zero_base | no_phase,
         "OverflowError": isinf(result),
@@ -83,18 +89,14 @@ def _power_exceptions(result: Complex, x: Complex, y: Complex) -> Mapping[str, B
 
 
 def _cpython(
-    name: str,
-    version: str,
-    formulas: Mapping[str, Formula],
-    operators: Operators,
-    by_growth: bool,
+    name: str, version: str, formulas: Mapping[str, Formula], operators: Operators, by_growth: bool
 ) -> Backend:
-    power = partial(cpython.power, formulas["mul"], formulas["div"], by_growth=by_growth)
+    complex_power = partial(power, formulas["mul"], formulas["div"], by_growth=by_growth)
     return Backend(
         name,
         f"Python {version.rpartition('.')[0]}'s complex and cmath",
         "Objects/complexobject.c and Modules/cmathmodule.c",
-        {**formulas, "pow": power},
+        {**formulas, "pow": complex_power},
         system="CPython",
         architecture="x86-64",
         versions=(version,),
@@ -108,7 +110,7 @@ def _cpython(
 
 
 BACKENDS = (
-    _cpython("cpython", "3.14.8", _RECOVERING | cpython.CMATH_OF_C23, OPERATORS, by_growth=False),
+    _cpython("cpython", "3.14.8", _RECOVERING | CMATH_OF_C23, OPERATORS, by_growth=False),
     _cpython(
         "cpython311",
         "3.11.7",
