@@ -31,7 +31,6 @@ from cplxdiag.ops.registry import op_named
 from cplxdiag.ops.setting import Setting
 from cplxdiag.sweep.chunks import Progress
 from cplxdiag.sweep.domain import Domain, OperandDomain
-from cplxdiag.sweep.hard_inputs.files import check_can_save, save_cases_of
 from cplxdiag.sweep.maps import choose_axes
 from cplxdiag.sweep.plan import MAX_SAMPLES, Analyses, Plan, default_effort, engine_for
 from cplxdiag.sweep.run import Sweep, first_samples, run
@@ -79,6 +78,8 @@ def run_sweep(
     if against is not None and scheduler:
         raise InputError("--against compares the rows on this machine, so drop --scheduler.")
     if save_cases is not None:
+        from cplxdiag.sweep.hard_inputs.files import check_can_save, save_cases_of
+
         check_can_save(setting, Path(save_cases))
     models = _models(setting, options, domain[-1], only_fails, fusions)
     if against is not None and not (backend_choices(options) or only_fails):

@@ -46,14 +46,18 @@ def test_counts_are_those_of_exact_rationals(dtype):
             cplxdiag.emulate("div", x, y, backend=b, dtype=dtype) for b in ("gcc-limited", "numpy")
         ]
         new, old = exact_scores(sweep.plan.setting, [x, y], values)
-        wanted = Counter()
+        wanted, right = Counter(), cplxdiag.correctly_rounded("div", x, y, dtype=dtype)
         for row in range(rows):
             if new.failed[row] or old.failed[row]:
                 keys = [int(s.status[row]) * bool(s.failed[row]) for s in (new, old)]
                 wanted["new_failures"] += not old.failed[row]
                 wanted["fixed_failures"] += not new.failed[row]
             elif numpy.isfinite([v[row] for v in values]).all() and y[row]:
-                keys = [squared_error(x[row], y[row], v[row]) for v in values]
+                misrounded = [
+                    numpy.not_equal(parts(v[row]), parts(right[row])).sum() for v in values
+                ]
+                errors = [squared_error(x[row], y[row], v[row]) for v in values]
+                keys = list(zip(errors, misrounded, strict=True))
             else:
                 keys = [s.ulp[row] for s in (new, old)]
             wanted["worse" if keys[0] > keys[1] else "better" if keys[0] < keys[1] else "same"] += 1

@@ -12,7 +12,7 @@ from cplxdiag.reference.batch import (
     observed_graph,
     references_and_scores,
 )
-from cplxdiag.reference.conditioning import ill_conditioned_rows
+from cplxdiag.reference.conditioning import SMALL_ERROR, ill_conditioned_rows
 from cplxdiag.reference.status import Status
 from cplxdiag.sweep.plan import Plan
 
@@ -32,6 +32,8 @@ class Pairs(NamedTuple):
     # Failures that are not ill-conditioned.
     new_fails: Array
     old_fails: Array
+    # The new error is large, failure or not, but no larger than the case's conditioning explains.
+    is_excused: Array
 
     @property
     def neither_fails(self) -> Array:
@@ -42,7 +44,8 @@ class Pairs(NamedTuple):
     @np.errstate(all="ignore")
     def regressions(self) -> Array:
         """How bad each case is: a new failure by its status, or else the growth of rel_u."""
-        growth = np.where(self.neither_fails, self.new.rel_u - self.old.rel_u, -np.inf)
+        is_fair = self.neither_fails & ~self.is_excused
+        growth = np.where(is_fair, self.new.rel_u - self.old.rel_u, -np.inf)
         is_new_failure = self.new_fails & ~self.old_fails
         # One where the old result is sound makes the clearer example.
         rank = self.new.status + len(Status) * ~self.old.failed
@@ -55,11 +58,12 @@ def scored_pairs(plan: Plan, operands: Sequence[Array], new: Array, old: Array) 
     (reference, (of_new,)), (_, (of_old,)) = (
         references_and_scores(setting, given, operands, plan.engine, got) for got in (new, old)
     )
-    fails = (
-        scores.failed & ~ill_conditioned_rows(setting, operands, scores, reference)
-        for scores in (of_new, of_old)
-    )
-    return Pairs(operands, reference, of_new, of_old, *fails)
+    is_large = of_new.failed | (of_new.rel_u > SMALL_ERROR)
+    as_failures = of_new._replace(status=is_large * Status.INACCURATE.value)
+    is_excused = ill_conditioned_rows(setting, operands, as_failures, reference)
+    old_fails = of_old.failed & ~ill_conditioned_rows(setting, operands, of_old, reference)
+    new_fails = of_new.failed & ~is_excused
+    return Pairs(operands, reference, of_new, of_old, new_fails, old_fails, is_excused)
 
 
 @np.errstate(all="ignore")
@@ -74,27 +78,40 @@ def changes(plan: Plan, pairs: Pairs) -> Array:
     both_correct = (new.status == Status.CORRECT) & (old.status == Status.CORRECT)
     comparable = pairs.neither_fails & (new.value != old.value) & ~both_correct
 
-    change = _by_distance(new, old, _TOO_CLOSE)
+    change = _by_distance(new, old, pairs.reference, _TOO_CLOSE)
     doubtful = comparable & (change == 0)
     if doubtful.any():
         operands = [z[doubtful] for z in pairs.operands]
         exact = exact_scores(plan.setting, operands, [new.value[doubtful], old.value[doubtful]])
-        change[doubtful] = _by_distance(exact[0], exact[1], 0)
+        change[doubtful] = _by_distance(exact[0], exact[1], pairs.reference[doubtful], 0)
     return np.where(comparable, change, by_failure)
 
 
-def _by_distance(new: ScoreArrays, old: ScoreArrays, doubt: float) -> Array:
-    """As `changes`, but 0 also where the errors are within a share `doubt` of each other."""
+def _by_distance(new: ScoreArrays, old: ScoreArrays, reference: Array, doubt: float) -> Array:
+    """As `changes`, but 0 also where it rests on errors within a share `doubt` of each other."""
 
     def order(first: Array, second: Array) -> Array:
         above, below = first > second * (1 + doubt), second > first * (1 + doubt)
         return np.asarray(above.astype(np.int8) - below)
 
-    re, im = order(new.ulp_re, old.ulp_re), order(new.ulp_im, old.ulp_im)
-    # Where just one part differs it decides, even if it is too small to show in rel_u.
+    def of_part(first: Array, second: Array, rounded: Array, by_error: Array) -> Array:
+        nearer, further = (
+            _lies_between(first, second, rounded),
+            _lies_between(second, first, rounded),
+        )
+        return np.where(nearer, -1, np.where(further, 1, by_error))
+
+    re = of_part(new.value.real, old.value.real, reference.real, order(new.ulp_re, old.ulp_re))
+    im = of_part(new.value.imag, old.value.imag, reference.imag, order(new.ulp_im, old.ulp_im))
     change = np.where((re == im) & (re != 0), re, order(new.rel_u, old.rel_u))
+    # Where just one part differs it decides, even if it is too small to show in rel_u.
     change = np.where(new.value.real == old.value.real, im, change)
     return np.where(new.value.imag == old.value.imag, re, change)
+
+
+def _lies_between(value: Array, other: Array, rounded: Array) -> Array:
+    """If so, it is nearer than the other to the exact part. At a tie, the rounded value wins."""
+    return np.asarray((other < value) & (value <= rounded) | (other > value) & (value >= rounded))
 
 
 @np.errstate(all="ignore")

@@ -12,7 +12,7 @@ from cplxdiag.reference.batch import ScoreArrays
 from cplxdiag.sweep.against.counts import WorstSample
 from cplxdiag.sweep.against.pairs import scored_pairs
 from cplxdiag.sweep.plan import Plan
-from cplxdiag.sweep.search.climbing import climb
+from cplxdiag.sweep.search.climbing import Summit, climb
 from cplxdiag.sweep.search.directed import search_region, starting_cases
 from cplxdiag.sweep.search.shrink import shrunk
 from cplxdiag.sweep.statistics.results import Example, example
@@ -52,7 +52,8 @@ def worst_regressions(
     plan: Plan, new: Model, old: Model, distribution: str, sample: WorstSample | None, budget: int
 ) -> list[Regression]:
     """The worst of the samples and the worst of a search, if they differ in kind. Worst first."""
-    finds = [_alone(plan, new, old, _searched(plan, new, old, distribution, budget))]
+    summit = _searched(plan, new, old, distribution, budget)
+    finds = [_alone(plan, new, old, tuple(summit.operands))] if summit.height > 0 else []
     if sample:
         finds.append(_scored(plan, sample.operands, sample.new, sample.old))
     ascending = sorted((find for find in finds if find.is_real), key=lambda find: find.severity)
@@ -61,16 +62,14 @@ def worst_regressions(
     return [_explained(plan, new, distribution, find) for find in reversed(short)]
 
 
-def _searched(
-    plan: Plan, new: Model, old: Model, distribution: str, budget: int
-) -> tuple[complex, ...]:
+def _searched(plan: Plan, new: Model, old: Model, distribution: str, budget: int) -> Summit:
     def evaluate(cases: Array) -> tuple[Array, Array]:
         of_new, of_old = emulated(plan.setting, [new, old], list(cases), plan.engine)
         return scored_pairs(plan, list(cases), of_new, of_old).regressions(), of_new
 
     cases, region = starting_cases(plan, distribution, budget), search_region(plan, distribution)
     random = plan.random("regressions", distribution)
-    return tuple(climb(evaluate, cases, plan.domain, region.spans, budget, random).operands)
+    return climb(evaluate, cases, plan.domain, region.spans, budget, random)
 
 
 def _alone(plan: Plan, new: Model, old: Model, operands: tuple[complex, ...]) -> Regression:
