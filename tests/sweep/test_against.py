@@ -12,7 +12,8 @@ import pytest
 import cplxdiag
 from cplxdiag.reference.batch import exact_scores
 from cplxdiag.sweep.sampling.distributions import samples_at
-from tests.support import by_backend, cli, needs_compiler
+from tests.kernels.toolchain import needs_toolchain
+from tests.support import ROOT, by_backend, cli, needs_compiler
 from tests.sweep.unseen_operands import unseen_operands
 
 ROWS = int(os.environ.get("CPLXDIAG_TEST_ROWS", 0))
@@ -208,3 +209,14 @@ def test_the_tolerance_between_two_holds_on_unseen_operands(op, dtype, new, old)
         numpy.testing.assert_allclose(small["actual"], small["expected"], **tolerance)
     else:
         assert advice["skips_poles"]
+
+
+@needs_toolchain
+def test_every_command_for_two_source_files_replays(monkeypatch):
+    monkeypatch.chdir(ROOT / "examples" / "pull-request")
+    rows = "--formula old.cpp:divide --formula new.cpp:divide --against old.cpp"
+    record = cli(f"sweep {rows} -n 50 --dist wide {QUICK} --json").json
+    new = by_backend(record)["my-divide"]
+    for case in (new["against"]["cases"][0], new["worst"]["rel_u"]):
+        values = [result["value"] for result in cli(case["command"], "--json").json["results"]]
+        assert case["value"] in values

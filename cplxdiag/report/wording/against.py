@@ -12,7 +12,7 @@ from cplxdiag.sweep.plan import Plan
 
 _HEADLINES = {
     Change.IDENTICAL: "gives the same bits as {} on every sample",
-    Change.EQUIVALENT: "is as accurate as {}, though not bit for bit",
+    Change.EQUIVALENT: "differs from {} in its bits, but not clearly in accuracy",
     Change.BETTER: "is better than {}",
     Change.WORSE: "is worse than {}",
     Change.MIXED: "is better than {} in some ways and worse in others",

@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from cplxdiag.backends.backend import Backend, Evidence
@@ -41,7 +42,9 @@ def backend_words(backends: Sequence[Backend]) -> list[str]:
         from cplxdiag.kernels.live import live_names
 
         names += live_names(live)  # which depend on the other libraries in the command
-    own = [word for backend in backends for word in backend.arguments]
+    # Two source files share one --target and one --cflags.
+    options = (zip(b.arguments[::2], b.arguments[1::2], strict=True) for b in backends)
+    own = [word for option in dict.fromkeys(chain(*options)) for word in option]
     return ["-b", ",".join(names), *own] if backends else []
 
 
