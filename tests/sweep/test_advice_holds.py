@@ -61,6 +61,15 @@ def test_the_assertion_passes_everywhere_in_the_range_for_any_seed(op, dtype, ba
             exec(advice["code"]["numpy"], names)
 
 
+def test_a_range_leaves_out_the_circle_on_which_log1p_takes_a_shortcut():
+    z = numpy.complex64(-1.7731335e-8 + 0.00018831535j)
+    advice = advised("--op log1p --dtype complex64 -b torch-cuda")
+    error = abs(
+        cplxdiag.emulate("log1p", z, backend="torch-cuda") - cplxdiag.correctly_rounded("log1p", z)
+    )
+    assert advice["range"]["z"]["low"] > -z.real or error <= advice["atol"]
+
+
 @cache
 def advised(command):
     (advice,) = cli(f"sweep {command} -n 100 --jobs 1 --json").json["advice"]

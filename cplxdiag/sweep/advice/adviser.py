@@ -52,8 +52,15 @@ class Adviser:
 
     def advise_between(self, actual: Model, expected: Model) -> Advice:
         """For a test that compares two formulas with each other."""
-        scored = partial(ComparedCases, self._plan, actual, expected)
-        return self._advised(Trials(scored, self._cases))
+
+        def advised(own_errors: bool) -> Advice:
+            scored = partial(ComparedCases, self._plan, actual, expected, own_errors=own_errors)
+            return self._advised(Trials(scored, self._cases))
+
+        # A fault that both share, as on a branch cut, does not keep them from being compared.
+        may_differ = actual.formula != expected.formula
+        cautious = advised(own_errors=True) if may_differ else None
+        return cautious if cautious and cautious.tolerance else advised(own_errors=False)
 
     def _advised(self, trials: Trials) -> Advice:
         core = self._core(trials)

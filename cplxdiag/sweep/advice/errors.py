@@ -1,5 +1,7 @@
 """Errors as a pasted assertion weighs them."""
 
+from copy import copy
+
 import numpy as np
 
 from cplxdiag.backends.models import Model
@@ -95,11 +97,18 @@ class ScoredCases:
 
 
 class ComparedCases(ScoredCases):
-    """The same, where an assertion takes a second formula's results as the expected ones."""
+    """The same, where an assertion takes a second formula's results as the expected ones.
+
+    With `own_errors`, a case counts at least as much as either formula errs there. Two formulas
+    that mostly err alike part ways on rare cases, which no trial would be sure to hold.
+    """
 
     @np.errstate(all="ignore")
-    def __init__(self, plan: Plan, model: Model, expected: Model, cases: Array) -> None:
+    def __init__(
+        self, plan: Plan, model: Model, expected: Model, cases: Array, own_errors: bool
+    ) -> None:
         super().__init__(plan, model, cases)
+        self._own_errors, self._actual = own_errors, copy(self)
         self._expected, fmt = ScoredCases(plan, expected, cases), self._fmt
         self._reference = self._expected.values.astype(np.complex128)
         self._size = abs(self._reference)
@@ -113,7 +122,10 @@ class ComparedCases(ScoredCases):
         self._scores = self._scores._replace(status=status, rel_u=rel_u)
 
     def errors(self, yardstick: Yardstick) -> Array:
-        """Where both give the same false result they agree, but not on the way there."""
+        apart, of_expected = super().errors(yardstick), self._expected.errors(yardstick)
+        if self._own_errors:
+            of_actual = ScoredCases.errors(self._actual, yardstick)
+            return np.asarray(np.max([apart, of_expected, of_actual], axis=0))
+        # Where both give the same false result they agree, but not on the way there.
         is_false = self._expected._scores.status >= Status.FALSE_ZERO
-        unsafe = is_false & np.isinf(self._expected.errors(yardstick))
-        return np.where(unsafe, np.inf, super().errors(yardstick))
+        return np.where(is_false & np.isinf(of_expected), np.inf, apart)

@@ -4,12 +4,12 @@ They are the same for every seed, so that advice hardly depends on it.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from cplxdiag.formats.arrays import Array, parts
+from cplxdiag.formats.arrays import Array, joined, parts
 from cplxdiag.sweep.cases import constrained
 from cplxdiag.sweep.domain import Domain
 from cplxdiag.sweep.plan import MAX_SAMPLES, Plan
@@ -34,7 +34,8 @@ class HardCases:
         everywhere = plan.sampler if has_all else sampler(op, plan.domain, DISTRIBUTIONS)
         batches = [samples_at(everywhere, name, 0, unswept) for name in DISTRIBUTIONS]
         self._cancelling = np.stack(samples_at(sampler(op, core, ["cancel"]), "cancel", 0, unswept))
-        self._samples: Array = np.concatenate([*batches, self._cancelling], axis=1)
+        on_circles = _on_circles(plan, np.stack(batches[0]))
+        self._samples: Array = np.concatenate([*batches, self._cancelling, *on_circles], axis=1)
         # In a fixed order, whichever of the sweep's chunks finished first.
         operands = sorted((case.operands for case in known), key=repr)
         self._known = np.array(operands, self._samples.dtype).reshape(-1, len(core)).T
@@ -92,6 +93,25 @@ class HardCases:
                 pair[random.integers(0, 2, rows), np.arange(rows)] *= random.random(rows) < 0.8
             magnitudes.append(pair)
         return np.stack(constrained(np.nan_to_num(np.concatenate(magnitudes)), domain, random))
+
+
+def _on_circles(plan: Plan, samples: Array) -> Iterator[Array]:
+    """Samples with one operand on a landmark's circle, at any small angle from where it turns.
+
+    There one part is about the square of the other, as on |1 + z| = 1 beside the origin, and a
+    formula's test for the circle can cancel to exactly zero.
+    """
+    for place, operand in enumerate(plan.domain):
+        marks = plan.setting.op.landmarks.get(operand.name)
+        for centre, radius in marks.circles if marks and len(operand.free_parts) == 2 else ():
+            angles = np.geomspace(operand.fmt.u, 1, _ROWS // 4)
+            spokes = radius * np.resize([1, 1j, -1, -1j], len(angles))
+            # exp(iθ) − 1, without cancellation.
+            chords = joined(-2 * np.sin(angles / 2) ** 2, np.sin(angles))
+            points = (centre + spokes) + spokes * chords
+            cases = samples[:, : len(angles)].copy()
+            cases[place] = joined(*parts(points).T.astype(operand.fmt.part_dtype))
+            yield cases
 
 
 @np.errstate(all="ignore")
