@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from math import inf, nan
+from math import inf, log, nan
 
 from cplxdiag.formats.floats import Format
 from cplxdiag.formulas.accurate.rounding_errors import LN2
-from cplxdiag.formulas.accurate.scaling import Split
+from cplxdiag.formulas.accurate.scaling import Split, by_magnitude
 from cplxdiag.graph.functions import fma, isfinite, isinf, ldexp, libm, smaller, step, where
 from cplxdiag.graph.values import Bool, Complex, Real
 
@@ -41,25 +41,22 @@ def expm1(z: Complex) -> Complex:
 
 
 def sigmoid(z: Complex) -> Complex:
-    """1/(1 + e⁻ᶻ) on the right and eᶻ/(1 + eᶻ) on the left, so the power's length is at most 1."""
-    (cosine, sine), distance = rotation(z.im), step("distance", abs(z.re))
-    decay = step("decay", libm("exp", -distance))
-    divisor_im, is_left = step("divisor_im", decay * sine), step("is_left", z.re < 0)
-    im_squared = step("divisor_im_squared", divisor_im * divisor_im)
-
-    def quotient(name: str, divisor_re: Real, decay_plus_cosine: Real) -> Complex:
-        divisor_re = step(f"{name}_divisor_re", divisor_re)
-        squared = step(f"{name}_squared", fma(divisor_re, divisor_re, im_squared))
-        re = step(f"{name}_numerator_re", where(is_left, decay * decay_plus_cosine, divisor_re))
-        return Complex(re, divisor_im).over(squared)
-
-    far = quotient("far", fma(decay, cosine, 1), decay + cosine)
-    # Near a pole the decay is 1 and the cosine −1, so each is taken as its distance from there.
-    less_one = step("decay_less_one", libm("expm1", -distance))
+    """The reciprocal of 1 + e⁻ᶻ."""
+    x, turn = z.re, rotation(z.im)
+    cosine, sine = turn
+    length = step("length", libm("exp", -x))
+    # Near a pole the length is 1 and the cosine −1, so each is taken as its distance from there.
+    less_one = step("length_less_one", libm("expm1", -x))
     plus_one = step("cosine_plus_one", sine * sine / (1 - cosine))
-    near = quotient("near", fma(less_one, cosine, plus_one), less_one + plus_one)
-    finite = where(step("is_near_pole", (distance < 1) & (cosine < -0.5)), near, far)
-    return where(isinf(z.re), Complex(where(is_left, 0, z.re.like(1)), 0), finite)
+    is_near_pole = step("is_near_pole", (abs(x) < 1) & (cosine < -0.5))
+    re = where(is_near_pole, fma(less_one, cosine, plus_one), fma(length, cosine, 1))
+    conjugate = step("conjugate", Complex(re, length * sine))
+    big, little = by_magnitude(conjugate)
+    general = conjugate.over(step("squared_modulus", fma(big, big, little * little)))
+    # Far to the left the 1 is lost in the sum, and e⁻ᶻ could overflow.
+    is_far_left = step("is_far_left", x < log(z.format.u / 4))
+    finite = where(is_far_left, turn.times(step("decay", libm("exp", x))), general)
+    return where(isinf(x), Complex(where(x < 0, 0, x.like(1)), 0), finite)
 
 
 def rotation(phase: Real) -> Complex:
