@@ -63,7 +63,11 @@ def audit(
         saved = saved.for_backends([each.name for each in audited])
         _check_covered(saved, settings)
     plan = AuditPlan(audited, settings, saved.seed if saved else index(seed or 0), maps, saved)
-    return run_audit(plan, callers_environment().wrap(progress))
+    result = run_audit(plan, callers_environment().wrap(progress))
+    is_empty = not (result.partial or result.regressions or any(r.samples for r in result.results))
+    if saved and is_empty:
+        raise InputError("no op could be checked, now or in the baseline, so nothing was compared.")
+    return result
 
 
 def _listed(given: Any) -> list[Any]:

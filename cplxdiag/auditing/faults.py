@@ -64,7 +64,7 @@ def judged(
     inexact = scores.status >= Status.INEXACT
     inexact[:unit_rows] = scores.failed[:unit_rows]
     as_failures = scores._replace(status=np.where(inexact, Status.INACCURATE, Status.CORRECT))
-    excused = ill_conditioned_rows(setting, operands, as_failures)
+    excused = ill_conditioned_rows(setting, operands, as_failures, measured.references)
     error = np.where(excused | np.isnan(scores.rel_u), 0, scores.rel_u)
 
     ordinary, special = _regions(setting, operands, measured.references)

@@ -11,7 +11,7 @@ from cplxdiag.cli.options import (
     completing,
     format_options,
 )
-from cplxdiag.cli.output import progress_bar, write_result
+from cplxdiag.cli.output import check_detail, progress_bar, write_result
 
 
 class Regressed(Exception):
@@ -78,6 +78,7 @@ def audit(plot: str | None, detail: bool, form: str | None, as_json: bool, **opt
     from cplxdiag.report.wording.changes import regressed_ops
 
     form = chosen_format(form, as_json)
+    check_detail(detail, form)
     if plot:
         check_plot_path(Path(plot))
     with progress_bar() as progress:

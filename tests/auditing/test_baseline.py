@@ -170,5 +170,7 @@ def test_another_file_is_refused(tmp_path, text):
 
 
 def test_what_the_baseline_cannot_check_is_refused(baseline):
+    with pytest.raises(cplxdiag.InputError, match="nothing was compared"):
+        cplxdiag.audit("numpy", op="lerp", baseline=DATA / "baseline-schema-1.json")
     assert "has no cos in" in cli("audit --live numpy --op cos --baseline", baseline).err
     assert "--seed does not apply" in cli("audit --live numpy --seed 1 --baseline", baseline).err

@@ -82,7 +82,8 @@ def changes_document(audit: Audit, comparison: Comparison, in_full: bool) -> Doc
             document += _evidence(change.result, change.finding)
     if better := [Row([sentence(change, False)]) for change in comparison.improvements]:
         hint = "To hold on to them, save this audit with --json as the new baseline."
-        document += [Heading("Improvements"), Grid((), "~", better), Paragraph(hint, "dim")]
+        document += [Heading("Improvements"), Grid((), "~", better)]
+        document += [Paragraph(hint, "dim")] * (not comparison.regressions)
     return document
 
 
