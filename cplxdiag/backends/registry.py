@@ -29,8 +29,9 @@ def releases_of(name: str) -> list[Backend]:
 
 
 def older_releases(backend: Backend) -> list[Backend]:
-    """Oldest first. Only a backend of the catalogue, in its newest release, has any."""
-    return releases_of(backend.name)[:-1] if backend is BACKENDS.get(backend.name) else []
+    """Oldest first. Only a backend of the catalogue, under its bare name, has any."""
+    others = [entry for entry in releases_of(backend.name) if entry is not backend]
+    return others if backend is BACKENDS.get(backend.name) else []
 
 
 def backend_named(name: str, own: Sequence[Backend] = ()) -> Backend:

@@ -111,6 +111,8 @@ BACKENDS = (
     ),
     older_release(_WITH_FMA, ("1.26.4",), _BEFORE_2),
     _WITH_FMA,
+    # This one value is all that is new, so the bare name stays with the fully recorded release.
+    older_release(_WITH_FMA, ("2.6.0",), {"reciprocal": numpy.reciprocal_with_pole}),
     _numpy(
         "numpy-nofma",
         "NumPy without FMA, and the arithmetic of NumPy scalars",

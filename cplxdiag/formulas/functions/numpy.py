@@ -2,7 +2,7 @@
 
 import math
 
-from cplxdiag.formulas import elementary, product, smith
+from cplxdiag.formulas import elementary, product, reciprocal, smith
 from cplxdiag.formulas.functions import textbook, whole_powers
 from cplxdiag.formulas.functions.pieces import UNDEFINED, cases, equals, ordered_magnitudes
 from cplxdiag.formulas.smith import MulAdd
@@ -51,6 +51,10 @@ def sign_of_first_part(z: Complex) -> Complex:
     first = where(z.re == 0, z.im, z.re)
     unit = where(first == 0, 0, copysign(1, first))
     return Complex(where(isnan(z), math.nan, unit), 0)
+
+
+def reciprocal_with_pole(z: Complex) -> Complex:
+    return where(iszero(z), z.like(complex(math.inf, math.nan)), reciprocal.smith(z))
 
 
 def fused_reciprocal(z: Complex) -> Complex:

@@ -103,7 +103,7 @@ def description_document(description: Description, detail: bool = False) -> Docu
     if len(backend.versions) > 1:
         facts["versions"] = listed(backend.versions)
     if older := older_releases(backend):
-        facts["older, with other bits"] = listed([release.name for release in older])
+        facts["releases with other bits"] = listed([release.name for release in older])
     if backend.shipped_instead:
         facts["what ships"] = listed(backend.shipped_instead)
     document: Document = [
