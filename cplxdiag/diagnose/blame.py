@@ -110,7 +110,8 @@ class Run:
 
     def blame(self, verdict: Score, truth: Exact | None) -> Blame | None:
         if truth is None or not (verdict.status.is_failure or verdict.ulp > ORDINARY_ULPS):
-            return None
+            # Where no standard forbids a NaN part, it still needs explaining.
+            return self._nan_made() if truth is None or truth.class_only else None
         root = self.roots[self._worse_part(verdict, truth)]
         if self._is_right(self.exact, truth, verdict):
             return self._trace_back(root, verdict)
@@ -122,6 +123,15 @@ class Run:
             left_range = misled.fault in (Fault.OVERFLOW, Fault.UNDERFLOW, Fault.INVALID)
             return misled if left_range else self._source_of_nan(root) or misled
         return self._source_of_nan(root) or Blame(Fault.FORMULA, root)
+
+    def own_damage(self, root: Node, verdict: Score) -> Blame | None:
+        """What else parts a wrong formula's result from its own exact value."""
+        is_harmless = self.damage(root) <= ORDINARY_ULPS * self.fmt.u
+        return None if is_harmless else self._trace_back(root, verdict)
+
+    def _nan_made(self) -> Blame | None:
+        sources = filter(None, map(self._source_of_nan, self.roots))
+        return next((blame for blame in sources if blame.fault is Fault.INVALID), None)
 
     def _source_of_nan(self, node: Node) -> Blame | None:
         while math.isnan(self.values[node]):

@@ -53,7 +53,8 @@ def _attempts(
         ]
 
     def older(backends: Sequence[Backend]) -> list[Model]:
-        return traced([old for each in backends for old in older_releases(each)], setting)
+        releases = (old for each in backends for old in older_releases(each))
+        return traced([old for old in releases if old.name not in names], setting)
 
     own = [model.backend for model in chosen if not model.backend.live]
     names = {backend.name for backend in own}
@@ -64,10 +65,10 @@ def _attempts(
     for backends in (own, others):
         newest = chosen if backends is own else traced(backends, setting)
         models = [*newest, *older(backends)]
-        yield _newest_of_each(_printing(seen, setting, models, case))
+        yield _newest_of_each(_printing(seen, setting, models, case), names)
         models = [model for model in models if not model.backend.live]
         tried += models
-        yield _newest_of_each(_near(seen, setting, models, case))
+        yield _newest_of_each(_near(seen, setting, models, case), names)
         for mode in dict.fromkeys(each for each in modes if each != setting):
             yield _printing(seen, mode, traced(backends, mode), case)
     yield _fused(seen, setting, tried, case)
@@ -83,13 +84,13 @@ def _printing(
     return Candidates(setting, signed or covered)  # some printers drop the sign of a zero
 
 
-def _newest_of_each(found: Candidates) -> Candidates:
+def _newest_of_each(found: Candidates, chosen: set[str]) -> Candidates:
     """An older release says nothing new where the newest gives the value too."""
     names = {model.name for model, _ in found.results}
     telling = [
         (model, value)
         for model, value in found.results
-        if model.name not in OLD_RELEASES or bare_name(model.name) not in names
+        if model.name not in OLD_RELEASES.keys() - chosen or bare_name(model.name) not in names
     ]
     return found._replace(results=telling)
 

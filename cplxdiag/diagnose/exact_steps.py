@@ -11,7 +11,7 @@ import numpy as np
 from cplxdiag.formats.digits import exact_text
 from cplxdiag.formats.floats import BINARY64, Format, floor_log2
 from cplxdiag.graph.branches import Values, taken_args
-from cplxdiag.graph.exact import Number, exact_value, excess_of, held, negate
+from cplxdiag.graph.exact import Number, exact_value, excess_of, held, is_finite, negate
 from cplxdiag.graph.nodes import Node, uses, walk
 from cplxdiag.graph.primitives import Primitive
 
@@ -24,6 +24,10 @@ IRRATIONAL = (Primitive.SQRT, Primitive.CALL, Primitive.RESULT)
 _LARGEST_OPERAND = 1 << 16
 # Precisions are multiples of this, so that formulas share their constants.
 _BITS_STEP = 128
+# Errors gather in this many of an approximate value's last bits.
+_DOUBTFUL_BITS = 32
+# The real functions that vanish elsewhere than at zero.
+_WITH_ROOTS = ("sin", "cos", "tan", "log", "log2", "log10")
 
 
 class Unknown(float):
@@ -59,6 +63,8 @@ def exact_values(
 ) -> dict[Node, Any]:
     """The exact values on the computed run's branches, or on those that they would take."""
     exact: dict[Node, Any] = {}
+    # Those whose value is irrational or follows from one, and so is known to only so many bits.
+    approximate: set[Node] = set()
     calls_library = uses(roots, Primitive.CALL)
     pending = list(roots)
     while pending:
@@ -76,9 +82,30 @@ def exact_values(
             exact[node] = exact_value(computed[node])
         elif node.primitive is Primitive.CONSTANT and calls_library:
             exact[node] = _meant_constant(node, bits)
+            if exact[node] != node.literal:
+                approximate.add(node)
         else:
-            exact[node] = exactly(node, [exact[arg] for arg in args], bits)
+            operands, inherits = [exact[arg] for arg in args], not approximate.isdisjoint(args)
+            value = exactly(node, operands, bits)
+            exact[node] = 0.0 if inherits and _is_residue(node, operands, value, bits) else value
+            if inherits or node.primitive in IRRATIONAL:
+                approximate.add(node)
     return exact
+
+
+def _is_residue(node: Node, args: Sequence[Any], value: Any, bits: int) -> bool:
+    """Whether a value is no more than the error of its operands' last bits, as cos(π/2) is."""
+    if not isinstance(value, Fraction) or not all(map(is_finite, args)):
+        return False
+    function = node.operand("of").literal.name if node.primitive is Primitive.RESULT else None
+    if node.primitive in (Primitive.ADD, Primitive.SUB, Primitive.FMA) or function in _WITH_ROOTS:
+        size = abs(args[-1])
+    elif function == "cexp":
+        re, im = _oracle("exp", args[0], args[1], bits)
+        size = abs(args[-1]) * (abs(re) + abs(im))
+    else:
+        return False
+    return bool(abs(value) * 2 ** (bits - _DOUBTFUL_BITS) < size)
 
 
 def exactly(node: Node, args: Sequence[Any], bits: int) -> Any:

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from cplxdiag.diagnose.blame import Blame, Fault, Run
+from cplxdiag.diagnose.blame import Blame, Fault, Run, relative
 from cplxdiag.diagnose.exact_steps import step_text
 from cplxdiag.emit.plain import PLAIN
 from cplxdiag.emit.printer import Line, Printout
@@ -45,15 +45,13 @@ class Cause(NamedTuple):
     step: str
     sentence: str
     source: str = ""
-    # What chose the branch that is wrong in itself, such as "z.re == 1".
-    condition: str = ""
+    # For a formula that is wrong in itself: how, in a few words.
+    reason: str = ""
 
     @property
     def short(self) -> str:
-        if self.condition:
-            return f"its branch for {self.condition} is wrong"
-        if self.kind is Fault.FORMULA:
-            return "wrong even in exact arithmetic"
+        if self.reason:
+            return self.reason
         if self.source:
             return f"{self.source}, {self.step} {_VERBS[self.kind]}"
         return f"{self.kind} in {self.step}"
@@ -89,22 +87,45 @@ def explain(
     if not (blame and blamed):
         return Explanation(steps, None)
     if blame.fault is Fault.FORMULA:
-        return Explanation(steps, _wrong_formula(blame.node, blamed, listing, run))
+        return Explanation(steps, _wrong_formula(blame.node, blamed, listing, run, verdict, truth))
     sentence = _sentence(blame, blamed, listing, run)
     return Explanation(steps, Cause(blame.fault, blamed.name, sentence, blamed.source))
 
 
-def _wrong_formula(part: Node, line: Line, listing: Printout, run: Run) -> Cause:
+def _wrong_formula(
+    part: Node, line: Line, listing: Printout, run: Run, verdict: Score, truth: Exact | None
+) -> Cause:
+    if part.primitive is Primitive.INPUT and math.isnan(run.values[part]):
+        operand = listing.expression(part)
+        sentence = (
+            f"In {line.name}, the NaN in {operand} passes on to the result. The formula lacks the "
+            "special case that C's Annex G has for this operand."
+        )
+        return Cause(Fault.FORMULA, line.name, sentence, line.source, f"passes on {operand}'s NaN")
     result = join_parts(*(step_text(run.exact[root], 4) for root in run.roots))
-    condition = _condition_met(part, run)
+    condition, reason = _condition_met(part, run), "wrong even in exact arithmetic"
+    if condition:
+        reason = f"its branch for {condition} is wrong"
     if condition and listing.shown[part].primitive is Primitive.CONSTANT:
         why = f"where {condition}, it sets {line.name} to the constant {line.expression}"
-    elif condition:
-        why = f"even in exact arithmetic, its branch for {condition} gives {result}"
     else:
-        why = f"even in exact arithmetic it gives {result}"
+        subject = f", its branch for {condition}" if condition else " it"
+        why = f"even in exact arithmetic{subject} gives {result}"
+        if truth and part in run.roots and _is_negation(part, truth, run):
+            why, reason = (
+                f"{why}, whose {line.name} has the wrong sign",
+                f"wrong sign of {line.name}",
+            )
     sentence = f"The formula itself is wrong here: {why}."
-    return Cause(Fault.FORMULA, line.name, sentence, line.source, condition)
+    if part in run.roots and (other := run.own_damage(part, verdict)):
+        also = _sentence(other, _line_of(other.node, listing, run), listing, run)
+        sentence += f" Besides, {also[0].lower()}{also[1:]}"
+    return Cause(Fault.FORMULA, line.name, sentence, line.source, reason)
+
+
+def _is_negation(root: Node, truth: Exact, run: Run) -> bool:
+    right = truth.re if root is run.roots[0] else truth.im
+    return bool(right) and relative(-run.exact[root], right) <= run.fmt.u
 
 
 def _condition_met(part: Node, run: Run) -> str:
@@ -150,7 +171,7 @@ def _sentence(blame: Blame, line: Line, listing: Printout, run: Run) -> str:
     kind = fmt.name.lower()
     match blame.fault:
         case Fault.OVERFLOW:
-            largest = brief(fmt.largest)
+            unrounded, largest = _apart(run.unrounded(node), fmt.largest)
             return f"{what} overflows: {unrounded} is beyond the largest {kind} number, {largest}."
         case Fault.UNDERFLOW if node.primitive is Primitive.FLUSH:
             return f"{what} flushes the subnormal {unrounded} to zero."
@@ -169,8 +190,8 @@ def _sentence(blame: Blame, line: Line, listing: Printout, run: Run) -> str:
                 "an error in the last bits crossed the overflow threshold."
             )
     verb = "cancels, which magnifies" if node.primitive in _SUMS else "magnifies"
-    outcome = _apart(run.values[node], run.exact[node])
-    return f"{what} {verb} earlier rounding errors: it gives {outcome}."
+    computed, exact = _apart(run.values[node], run.exact[node])
+    return f"{what} {verb} earlier rounding errors: it gives {computed} for {exact}."
 
 
 def _subject(node: Node, line: Line, listing: Printout) -> str:
@@ -181,7 +202,7 @@ def _subject(node: Node, line: Line, listing: Printout) -> str:
     return f"At {line.source}, {inside}"
 
 
-def _apart(computed: float, exact: Part) -> str:
+def _apart(first: Part, second: Part) -> tuple[str, str]:
     """Both, with enough digits to differ."""
-    digits = next((n for n in range(4, 18) if step_text(computed, n) != step_text(exact, n)), 18)
-    return f"{step_text(computed, digits)} for {step_text(exact, digits)}"
+    digits = next((n for n in range(4, 18) if step_text(first, n) != step_text(second, n)), 18)
+    return step_text(first, digits), step_text(second, digits)

@@ -117,7 +117,8 @@ def observe(
         _mended(found.setting, matching, operands),
     )
     if exact is None or is_right_for(seen, setting, operands):
-        return observation
+        causes = _causes(found.setting, matching, operands) if cmath.isnan(seen.value) else []
+        return observation._replace(causes=causes)
     results = [] if matching else results_of(setting, models, operands)
     named = [(model.name, value) for model, value in zip(models, results, strict=False)]
     return observation._replace(

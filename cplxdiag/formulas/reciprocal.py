@@ -24,14 +24,19 @@ def smith(z: Complex) -> Complex:
     return _smith(z, lambda part: part)
 
 
-def _smith(z: Complex, times_numerator: Callable[[Real], Real]) -> Complex:
+def smith_fused(z: Complex) -> Complex:
+    return _smith(z, lambda part: part, fused=True)
+
+
+def _smith(z: Complex, times_numerator: Callable[[Real], Real], fused: bool = False) -> Complex:
     c, d = z
     real_leads = abs(d) <= abs(c)
     leading, other = where(real_leads, c, d), where(real_leads, d, c)
     ratio = step("ratio", other / leading)
     numerator = where(real_leads, Complex(1, -ratio), Complex(ratio, -1))
     numerator = Complex(*map(times_numerator, numerator))
-    return numerator.over(step("denominator", leading + other * ratio))
+    denominator = fma(other, ratio, leading) if fused else leading + other * ratio
+    return numerator.over(step("denominator", denominator))
 
 
 def smith_recovering(z: Complex) -> Complex:

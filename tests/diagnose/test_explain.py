@@ -35,6 +35,10 @@ def outcome(op, *operands, backend, **options):
         ("lerp", ("-3e38", "3e38", "0.25"), "complex64", "default", "overflow", "span.re"),
         ("asin", ("1e4j",), "complex64", "zarch", "cancellation", "log_argument.re"),
         ("acos", ("1+1e-40j",), "complex128", "torch-avx2", "cancellation", "result.re"),
+        ("sqrt", ("-1",), "complex128", "libcxx", "cancellation", "result.re"),
+        ("abs", ("nan+infj",), "complex64", "textbook", "formula", "squared_modulus"),
+        ("rsqrt", ("-infj",), "complex128", "torch-scalar", "invalid", None),
+        ("mul", ("inf", "1j"), "complex128", "numpy", "invalid", "result.re"),
         ("atan", ("2j",), "complex64", "zarch", "formula", None),
     ],
 )
@@ -45,6 +49,17 @@ def test_blames_the_step_that_did_the_damage(op, operands, dtype, backend, kind,
         assert result.cause.step == step
         assert step in result.cause.sentence
     assert [s.name for s in result.steps if s.blamed] == ([result.cause.step] if kind else [])
+
+
+def test_an_exact_zero_shows_no_residue_of_the_working_precision():
+    steps = outcome("sqrt", "-1", backend="libcxx").steps
+    assert [step.exact for step in steps if step.name == "result.re"] == [0]
+
+
+def test_a_wrong_sign_and_a_cancellation_are_both_named():
+    sentence = outcome("acos", "1e7", backend="rust").cause.sentence
+    assert "result.im has the wrong sign" in sentence
+    assert "cancels" in sentence
 
 
 def test_a_wrong_special_case_is_named_by_its_condition():

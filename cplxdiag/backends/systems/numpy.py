@@ -92,7 +92,7 @@ _ARM_POWER = partial(numpy.power, product.plain, smith.by_reciprocal, product.fu
 _ON_MACOS: dict[str, Formula] = {
     **_WITH_FMA.formulas,
     "div": smith.by_reciprocal_fused,
-    "reciprocal": numpy.fused_reciprocal,
+    "reciprocal": reciprocal.smith_fused,
     "expm1": partial(elementary.expm1, muladd=fma),
     "pow": partial(numpy.power, product.fused_ac_ad, smith.by_reciprocal_fused, product.plain),
 }

@@ -6,7 +6,7 @@ from cplxdiag.formulas import elementary, product, reciprocal, smith
 from cplxdiag.formulas.functions import textbook, whole_powers
 from cplxdiag.formulas.functions.pieces import UNDEFINED, cases, equals, ordered_magnitudes
 from cplxdiag.formulas.smith import MulAdd
-from cplxdiag.graph.functions import copysign, fma, isinf, isnan, iszero, sqrt, step, where
+from cplxdiag.graph.functions import copysign, isinf, isnan, iszero, sqrt, step, where
 from cplxdiag.graph.rewrites import Formula
 from cplxdiag.graph.values import Complex
 
@@ -55,15 +55,6 @@ def sign_of_first_part(z: Complex) -> Complex:
 
 def reciprocal_with_pole(z: Complex) -> Complex:
     return where(iszero(z), z.like(complex(math.inf, math.nan)), reciprocal.smith(z))
-
-
-def fused_reciprocal(z: Complex) -> Complex:
-    c, d = z
-    real_leads = abs(d) <= abs(c)
-    leading, other = where(real_leads, c, d), where(real_leads, d, c)
-    ratio = step("ratio", other / leading)
-    numerator = where(real_leads, Complex(1, -ratio), Complex(ratio, -1))
-    return numerator.over(step("denominator", fma(other, ratio, leading)))
 
 
 def power_of_1_23(x: Complex, y: Complex) -> Complex:
