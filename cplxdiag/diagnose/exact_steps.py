@@ -101,8 +101,8 @@ def _is_residue(node: Node, args: Sequence[Any], value: Any, bits: int) -> bool:
     if node.primitive in (Primitive.ADD, Primitive.SUB, Primitive.FMA) or function in _WITH_ROOTS:
         size = abs(args[-1])
     elif function == "cexp":
-        re, im = _oracle("exp", args[0], args[1], bits)
-        size = abs(args[-1]) * (abs(re) + abs(im))
+        length: Any = _oracle("exp", args[0], 0.0, bits)[0]
+        size = abs(args[-1]) * length
     else:
         return False
     return bool(abs(value) * 2 ** (bits - _DOUBTFUL_BITS) < size)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from enum import Enum
+from operator import attrgetter
 from threading import RLock
 from typing import Any
 from weakref import WeakValueDictionary
@@ -99,19 +100,24 @@ Rule = Callable[[Node, list[Node]], Node]
 
 def walk(
     roots: Iterable[Node],
-    follow: Callable[[Node], Sequence[Node]] = lambda node: node.args,
+    follow: Callable[[Node], Sequence[Node]] = attrgetter("args"),
     known: Container[Node] = (),
 ) -> list[Node]:
     """The nodes that the roots need, each after its operands, stopping at known ones."""
     order: dict[Node, None] = {}
-    pending = [(root, False) for root in roots][::-1]
-    while pending:
-        node, ready = pending.pop()
-        if ready:
-            order[node] = None
-        elif node not in order and node not in known:
-            pending.append((node, True))
-            pending += [(arg, False) for arg in reversed(follow(node))]
+    # The nodes on the way down, and beside each the operands that are still to be visited.
+    path: list[Node] = []
+    unvisited = [iter(roots)]
+    while unvisited:
+        for node in unvisited[-1]:
+            if node not in order and node not in known:
+                path.append(node)
+                unvisited.append(iter(follow(node)))
+                break
+        else:
+            unvisited.pop()
+            if path:
+                order[path.pop()] = None
     return list(order)
 
 
