@@ -11,7 +11,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among the known ones, with the nearest as a hint."""
     from difflib import get_close_matches
 
-    names = list(known)
+    names = list(dict.fromkeys(known))
     nearest = get_close_matches(name.lower(), names, n=1)
     hint = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
     return InputError(f"unknown {kind} {quoted(name)}. {hint}")

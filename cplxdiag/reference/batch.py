@@ -1,6 +1,6 @@
 """Results, references and scores for arrays of cases: fast, with the oracle where it is needed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -45,10 +45,6 @@ class ScoreArrays(NamedTuple):
     @property
     def failed(self) -> Array:
         return self.status >= Status.INACCURATE
-
-    def rows(self) -> Iterator[Score]:
-        statuses = map(list(Status).__getitem__, self.status.tolist())
-        return map(Score, statuses, *(column.tolist() for column in self[2:]))
 
 
 def observed_graph(setting: Setting, name: str = OBSERVED) -> Graph:

@@ -71,8 +71,8 @@ def check_promise(setting, operands, *engines, every_rival=True):
         assert not wrong.any(), (
             engine,
             [column[row].item() for column in (*operands, got, reference, wanted)],
-            [*fast.rows()][row],
-            [*slow.rows()][row],
+            [column[row].item() for column in fast[1:]],
+            [column[row].item() for column in slow[1:]],
         )
 
 

@@ -55,7 +55,7 @@ def case_document(case: Case, grouped: bool) -> Document:
     document.append(_groups(case) if grouped else _each(case))
     if not grouped:
         document += [Paragraph(f"{m.name}: {about(m.backend, op)}", "dim") for m in models]
-    document += footnotes(case.setting, models, case.operands)
+    document += footnotes(case.setting, models, [outcome.notes for outcome in case.outcomes])
     document += [*_live_notes(case), *_older_value_note(case), *steps_document(case)]
     if case.fusions:
         from cplxdiag.report.text.fusions import fusions_document

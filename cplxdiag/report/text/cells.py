@@ -43,15 +43,16 @@ def bar(share: float) -> Styled:
 
 
 def footnotes(
-    setting: Setting, models: Sequence[Model], case: Sequence[complex] = ()
+    setting: Setting, models: Sequence[Model], on_case: Sequence[Sequence[str]] = ()
 ) -> list[Paragraph]:
     """Among many backends, a note on only some of them is left out, unless it is on this case."""
     notes: dict[str, list[str]] = {}
-    for model in models:
-        for note in model.notes(setting, case):
+    on_any_case = [model.notes(setting) for model in models]
+    for model, own in zip(models, on_case or on_any_case, strict=True):
+        for note in own:
             notes.setdefault(note, []).append(model.name)
     lines, closing = [], provenance_notes(setting, models)
-    general = {note for m in models for note in m.notes(setting)} if len(models) > _FEW else set()
+    general = {note for own in on_any_case for note in own} if len(models) > _FEW else set()
     for note, names in notes.items():
         if len(names) == len(models):
             lines.append(note)
