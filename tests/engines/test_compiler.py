@@ -5,24 +5,31 @@ import platform
 import pytest
 
 import cplxdiag
-from cplxdiag.engines import selection
+from cplxdiag.sweep.statistics import scoring_loop
 from tests.support import needs_compiler
 
 
 @needs_compiler
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="names x86-64 CPUs")
-@pytest.mark.parametrize("cpu", ["x86-64", "haswell"], ids=["no FMA", "AVX2"])
 @pytest.mark.parametrize(
-    ("op", "dtype"), [("div", "complex64"), ("lerp", "complex128"), ("mul", "complex32")]
+    ("cpu", "as_avx512", "op", "dtype"),
+    [
+        pytest.param("x86-64", False, "div", "complex64", id="no FMA"),
+        pytest.param("x86-64", False, "mul", "complex128", id="no FMA, binary64"),
+        pytest.param("haswell", False, "lerp", "complex128", id="AVX2"),
+        pytest.param("haswell", False, "mul", "complex32", id="AVX2, binary16"),
+        pytest.param("haswell", True, "div", "complex64", id="16 lanes and masks of single bits"),
+    ],
 )
-def test_older_cpus(cpu, op, dtype, monkeypatch):
+def test_other_cpus(cpu, as_avx512, op, dtype, monkeypatch):
     from cplxdiag.engines.llvm import compiler
 
     if cpu == "haswell" and "+avx2" not in compiler._host()[1]:
         pytest.skip("this CPU has no AVX2")
     compiler._host()
-    monkeypatch.setattr(compiler, "_host", lambda: (cpu, "", 8))
-    monkeypatch.setattr(selection, "_build", selection._build.__wrapped__)
+    monkeypatch.setattr(compiler, "_host", lambda: (cpu, "", as_avx512))
+    monkeypatch.setattr(scoring_loop, "_HELD", {})
+    monkeypatch.setattr(scoring_loop, "_program", scoring_loop._program.__wrapped__)
     compiled, interpreted = (
         cplxdiag.as_json(
             cplxdiag.run_sweep(

@@ -10,6 +10,7 @@ import llvmlite.binding as llvm
 import numpy as np
 
 from cplxdiag.engines.llvm.module import Module
+from cplxdiag.engines.llvm.spellings import respelled
 from cplxdiag.engines.protocol import BLOCK, DTYPES, Results
 from cplxdiag.formats.arrays import Array
 from cplxdiag.graph.lowering import lower
@@ -19,7 +20,10 @@ from cplxdiag.graph.primitives import Primitive
 from cplxdiag.graph.sinks import store
 from cplxdiag.graph.values import Value
 
-_SIGNATURE = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p)
+_SIGNATURE = ctypes.CFUNCTYPE(
+    None, ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p
+)
+_CACHE_LINE = 64
 
 
 class Compiled:
@@ -63,19 +67,20 @@ def _name(call: Node, index: int) -> str:
 
 
 @cache
-def _host() -> tuple[str, str, int]:
-    """The CPU's name and features, and how many rows a vector holds."""
+def _host() -> tuple[str, str, bool]:
+    """The CPU's name and features, and whether AVX-512 is among them."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     features = llvm.get_host_cpu_features()
-    return llvm.get_host_cpu_name(), features.flatten(), 16 if features.get("avx512f") else 8
+    return llvm.get_host_cpu_name(), features.flatten(), bool(features.get("avx512f"))
 
 
 class _Loop:
     def __init__(self, roots: Sequence[Node]) -> None:
-        cpu, features, self._lanes = _host()
-        module = Module(roots, self._lanes)
-        self._buffers = list(module.buffers)
+        cpu, features, has_avx512 = _host()
+        self._lanes = 16 if has_avx512 else 8
+        module = Module(respelled(roots, has_avx512), self._lanes, has_avx512)
+        self._buffers, self._scratch_bytes = list(module.buffers), module.scratch_bytes
         self._owners = list(dict.fromkeys(owner for owner, _ in module.buffers))
         target = llvm.Target.from_triple(llvm.get_process_triple())
         machine = target.create_target_machine(cpu=cpu, features=features, opt=1, jit=True)
@@ -90,7 +95,9 @@ class _Loop:
         memory = {owner: self._allocate(owner, padded, inputs) for owner in self._owners}
         addresses = [memory[owner][place].ctypes.data for owner, place in self._buffers]
         if rows:
-            self._run(rows, start, (ctypes.c_void_p * len(addresses))(*addresses))
+            scratch = np.empty(self._scratch_bytes + _CACHE_LINE, np.uint8)
+            aligned = -(-scratch.ctypes.data // _CACHE_LINE) * _CACHE_LINE
+            self._run(rows, start, (ctypes.c_void_p * len(addresses))(*addresses), aligned)
         return {
             owner.literal.label: _result(owner, arrays, rows, start)
             for owner, arrays in memory.items()

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 
-from cplxdiag.engines.llvm.writer import SCALARS, Writer
+from cplxdiag.engines.llvm.masks import MaskWriter
+from cplxdiag.engines.llvm.writer import SCALARS
 from cplxdiag.graph.nodes import Kind, Node
 from cplxdiag.graph.primitives import Primitive
 
 
-class SinkWriter(Writer):
-    def __init__(self, lanes: int) -> None:
-        super().__init__(lanes)
+class SinkWriter(MaskWriter):
+    def __init__(self, lanes: int, has_mask_registers: bool) -> None:
+        super().__init__(lanes, has_mask_registers)
         self._tallies: list[tuple[str, str]] = []
 
     def _store(self, node: Node, live: str, value: str, imaginary: str = "") -> None:
@@ -19,7 +20,7 @@ class SinkWriter(Writer):
             value = self._interleaved(type, value, imaginary)
         elif type is Kind.BOOL:
             stored = f"<{self.lanes} x i8>"
-            value = self._emit(f"zext {self._vector(type)} {value} to {stored}")
+            value = self._emit(f"zext {self._vector(type)} {self._bits(value, type)} to {stored}")
         self._body.append(f"store {stored} {value}, ptr {self._at_row(node, type, width)}, align 1")
 
     def _tally(self, node: Node, live: str, key: str) -> None:
@@ -43,27 +44,27 @@ class SinkWriter(Writer):
         type = node.operand_type
         values, integers = self._vector(type), self._vector(Kind.INT64)
         record = self._emit(f"load {values}, ptr {records}, align 4")
-        beaten = self._both(live, self._emit(f"icmp sgt {values} {value}, {record}"))
+        beaten = self._logic("and", live, self._compare("icmp sgt", type, value, record))
         after = self._enter_if_any(beaten)
         row = self._emit(f"load {integers}, ptr {rows}, align 8")
         record = self._select(type, beaten, value, record)
-        row = self._select(Kind.INT64, beaten, self._splat("%row", Kind.INT64), row)
+        row = self._select(Kind.INT64, beaten, self._splat(self._row, Kind.INT64), row)
         self._body.append(f"store {values} {record}, ptr {records}, align 4")
         self._body.append(f"store {integers} {row}, ptr {rows}, align 8")
         self._jump_to(after)
 
     def _count(self, node: Node, live: str, condition: str) -> None:
-        mask = self._wide_mask(self._both(live, condition))
+        mask = self._as_integer(self._logic("and", live, condition))
         before = self._update("i64", self._buffer(node), self._population(mask))
         # Until a row is counted, the guess at the first one is simply overwritten.
+        after = self._enter_if(self._emit(f"icmp eq i64 {before}, 0"))
         lane = self._intrinsic("cttz.i64", "i64", f"i64 {mask}", "i1 0")
-        first, none_yet = self._buffer(node, 1), self._emit(f"icmp eq i64 {before}, 0")
-        here, kept = self._emit(f"add i64 %row, {lane}"), self._emit(f"load i64, ptr {first}")
-        chosen = self._emit(f"select i1 {none_yet}, i64 {here}, i64 {kept}")
-        self._body.append(f"store i64 {chosen}, ptr {first}")
+        here = self._emit(f"add i64 {self._row}, {lane}")
+        self._body.append(f"store i64 {here}, ptr {self._buffer(node, 1)}")
+        self._jump_to(after)
 
     def _collect(self, node: Node, live: str, *args: str) -> None:
-        filled = self._update("i64", self._buffer(node), self._population(self._wide_mask(live)))
+        filled = self._update("i64", self._buffer(node), self._population(self._as_integer(live)))
         for place, (arg, value) in enumerate(zip(node.args, args, strict=True), start=1):
             scalar, buffer = SCALARS[arg.type].name, self._buffer(node, place)
             self._intrinsic(
@@ -71,7 +72,7 @@ class SinkWriter(Writer):
                 "void",
                 f"{self._vector(arg.type)} {value}",
                 f"ptr {self._emit(f'getelementptr {scalar}, ptr {buffer}, i64 {filled}')}",
-                f"{self._vector(Kind.BOOL)} {live}",
+                f"{self._vector(Kind.BOOL)} {self._bits(live)}",
             )
 
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from cplxdiag.engines.llvm.library import lane_loop
-from cplxdiag.engines.llvm.writer import SCALARS, Writer
+from cplxdiag.engines.llvm.masks import MaskWriter
+from cplxdiag.engines.llvm.writer import SCALARS
 from cplxdiag.formats.floats import BINARY32, BINARY64, Format
 from cplxdiag.graph.nodes import Kind, Node
 from cplxdiag.graph.primitives import Primitive
@@ -13,9 +14,13 @@ _FROM_FLOAT = {BINARY32: "fptrunc", BINARY64: "fpext", Kind.INT32: "fptosi", Kin
 _FROM_INT = {BINARY32: "sitofp", BINARY64: "sitofp", Kind.INT32: "trunc", Kind.INT64: "sext"}
 
 
-class ValueWriter(Writer):
+class ValueWriter(MaskWriter):
     def _instruction(self, node: Node, *args: str, real: str = "", integer: str = "") -> str:
         instruction = real if isinstance(node.operand_type, Format) else integer
+        if node.operand_type is Kind.BOOL:
+            return self._logic(instruction, *args)
+        if node.type is Kind.BOOL:
+            return self._compare(instruction, node.operand_type, *args)
         return self._emit(f"{instruction} {self._vector(node.operand_type)} {', '.join(args)}")
 
     def _function(self, node: Node, *args: str, name: str) -> str:
@@ -26,16 +31,20 @@ class ValueWriter(Writer):
     def _extreme(self, node: Node, left: str, right: str, *, test: str, name: str) -> str:
         if not isinstance(node.type, Format):
             return self._function(node, left, right, name=name)
-        return self._select(node.type, self._instruction(node, left, right, real=test), left, right)
+        vector, holds = self._vector(node.type), self._instruction(node, left, right, real=test)
+        choice = f"{self._vector(Kind.BOOL)} {holds}, {vector} {left}, {vector} {right}"
+        return self._emit(f"select {choice}")
 
     def _constant(self, node: Node) -> str:
+        if node.type is Kind.BOOL:
+            return self._constant_mask(node.literal)
         return f"splat ({self._scalar_constant(node.literal, node.type)})"
 
     def _where(self, node: Node, condition: str, then: str, otherwise: str) -> str:
         return self._select(node.type, condition, then, otherwise)
 
     def _not(self, node: Node, value: str) -> str:
-        return self._instruction(node, value, "splat (i1 1)", integer="xor")
+        return self._negated(value)
 
     def _product_error(self, node: Node, left: str, right: str) -> str:
         product = self._instruction(node, left, right, real="fmul")
@@ -64,11 +73,22 @@ class ValueWriter(Writer):
         return loaded if part is None else self._every_other(node.type, loaded, part)
 
     def _parameter(self, node: Node) -> str:
-        return self._splat(self._emit(f"load i64, ptr {self._buffer(node)}"), Kind.INT64)
+        with self._before_loop():
+            return self._splat(self._emit(f"load i64, ptr {self._buffer(node)}"), Kind.INT64)
 
-    def _row_index(self, node: Node) -> str:
-        first = self._splat(self._emit("add i64 %start, %row"), Kind.INT64)
-        return self._emit(f"add {self._vector(Kind.INT64)} {first}, {self._ramp('i64')}")
+    def _row_index(self, node: Node, factor: int = 1) -> str:
+        index = self._emit(f"add i64 %start, {self._row}")
+        first = self._emit(f"mul i64 {index}, {factor}")
+        steps = self._ramp("i64", factor)
+        return self._emit(
+            f"add {self._vector(Kind.INT64)} {self._splat(first, Kind.INT64)}, {steps}"
+        )
+
+    def _product(self, node: Node, left: str, right: str) -> str:
+        index, factor = node.args
+        if index.primitive is Primitive.ROW_INDEX and factor.primitive is Primitive.CONSTANT:
+            return self._row_index(index, factor.literal)
+        return self._instruction(node, left, right, real="fmul", integer="mul")
 
     def _gather(self, node: Node, index: str) -> str:
         scalar, vector = SCALARS[node.type].name, self._vector(node.type)
@@ -120,7 +140,7 @@ VALUES: dict[Primitive, Callable[..., str | list[str]]] = {
     Primitive.ROW_INDEX: ValueWriter._row_index,
     Primitive.ADD: _instruction("fadd", "add"),
     Primitive.SUB: _instruction("fsub", "sub"),
-    Primitive.MUL: _instruction("fmul", "mul"),
+    Primitive.MUL: ValueWriter._product,
     Primitive.DIV: _instruction("fdiv"),
     Primitive.NEG: _instruction("fneg"),
     Primitive.ABS: _function("fabs"),

@@ -1,11 +1,13 @@
 """The spelling of LLVM IR for vectors of one width."""
 
 import struct
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
 
 from cplxdiag.formats.floats import BINARY32, BINARY64, Format
+from cplxdiag.graph.exact import wrapped
 from cplxdiag.graph.nodes import Kind, Node, Type
 
 
@@ -26,7 +28,7 @@ SCALARS: dict[Type, Scalar] = {
 
 
 class Writer:
-    """Appends instructions to the body of a loop over `%row`."""
+    """Appends instructions to the body of a loop over rows."""
 
     def __init__(self, lanes: int) -> None:
         self.lanes = lanes
@@ -37,12 +39,13 @@ class Writer:
         self._body: list[str] = []
         self._numbers = count()
         self._label = "loop"
+        # The registers that hold the vector's first row, and that row's place in its strip.
+        self._row = self._place = ""
 
-    def _enter_if_any(self, condition: str) -> str:
-        """Open a block that runs if any lane holds, and return the label that follows it."""
+    def _enter_if(self, holds: str) -> str:
+        """Open a block that seldom runs, and return the label that follows it."""
         inside, after = (f"block{next(self._numbers)}" for _ in range(2))
-        some = self._emit(f"icmp ne i{self.lanes} {self._mask_bits(condition)}, 0")
-        self._body += [f"br i1 {some}, label %{inside}, label %{after}, !prof !0", f"{inside}:"]
+        self._body += [f"br i1 {holds}, label %{inside}, label %{after}, !prof !0", f"{inside}:"]
         self._label = inside
         return after
 
@@ -54,6 +57,13 @@ class Writer:
         register = f"%v{next(self._numbers)}"
         self._body.append(f"{register} = {instruction}")
         return register
+
+    @contextmanager
+    def _before_loop(self) -> Iterator[None]:
+        """What is emitted meanwhile runs just once."""
+        body, self._body = self._body, self._entry
+        yield
+        self._body = body
 
     def _intrinsic(self, name: str, result: str, *args: str) -> str:
         types = ", ".join(
@@ -83,7 +93,7 @@ class Writer:
 
     def _at_row(self, owner: Node | str, type: Type, width: int) -> str:
         element = f"[{width} x {SCALARS[type].name}]"
-        return self._emit(f"getelementptr {element}, ptr {self._buffer(owner)}, i64 %row")
+        return self._emit(f"getelementptr {element}, ptr {self._buffer(owner)}, i64 {self._row}")
 
     def _update(self, type: str, address: str, addend: str) -> str:
         """Add to an integer in memory, and return what it was."""
@@ -91,19 +101,6 @@ class Writer:
         after = self._emit(f"add {type} {before}, {addend}")
         self._body.append(f"store {type} {after}, ptr {address}")
         return before
-
-    def _select(self, type: Type, condition: str, then: str, otherwise: str) -> str:
-        vector, mask = self._vector(type), self._vector(Kind.BOOL)
-        return self._emit(f"select {mask} {condition}, {vector} {then}, {vector} {otherwise}")
-
-    def _both(self, first: str, second: str) -> str:
-        return self._emit(f"and {self._vector(Kind.BOOL)} {first}, {second}")
-
-    def _mask_bits(self, condition: str) -> str:
-        return self._emit(f"bitcast {self._vector(Kind.BOOL)} {condition} to i{self.lanes}")
-
-    def _wide_mask(self, condition: str) -> str:
-        return self._emit(f"zext i{self.lanes} {self._mask_bits(condition)} to i64")
 
     def _population(self, mask: str) -> str:
         return self._intrinsic("ctpop.i64", "i64", f"i64 {mask}")
@@ -125,8 +122,9 @@ class Writer:
         vector = f"<{2 * self.lanes} x {SCALARS[type].name}>"
         return self._shuffle(vector, pairs, "poison", range(part, 2 * self.lanes, 2))
 
-    def _ramp(self, scalar: str) -> str:
-        return f"<{', '.join(f'{scalar} {lane}' for lane in range(self.lanes))}>"
+    def _ramp(self, scalar: str, step: int = 1) -> str:
+        entries = (f"{scalar} {wrapped(lane * step, 64)}" for lane in range(self.lanes))
+        return f"<{', '.join(entries)}>"
 
     def _vector(self, type: Type) -> str:
         return f"<{self.lanes} x {SCALARS[type].name}>"
