@@ -34,6 +34,11 @@ class Int(Number):
 
     KIND = Accepts.INTEGER
 
+    @property
+    def kind(self) -> Kind:
+        assert isinstance(self.node.type, Kind)
+        return self.node.type
+
     def __and__(self, other: Self | int) -> Self:
         return self.apply(Primitive.AND, other)
 
@@ -179,6 +184,12 @@ def two_sum(a: Any, b: Any) -> tuple[Any, Any]:
     total = a + b
     from_b = total - a
     return total, (a - (total - from_b)) + (b - from_b)
+
+
+def fast_two_sum(larger: Real, smaller: Real) -> tuple[Real, Real]:
+    """The same in half the steps (Dekker), if the first is zero or has no smaller an exponent."""
+    total = larger + smaller
+    return total, smaller - (total - larger)
 
 
 def two_product(a: Real, b: Real) -> tuple[Real, Real]:

@@ -1,12 +1,12 @@
 """An expression of low degree, multiplied out. Exact sums decide every row, ties included."""
 
-from collections.abc import Mapping
-from functools import reduce
+from collections.abc import Callable, Mapping
+from functools import partial, reduce
 from operator import and_, or_
 
 from cplxdiag.formats.floats import Format
 from cplxdiag.graph.functions import copysign
-from cplxdiag.graph.machine import two_product, two_sum
+from cplxdiag.graph.machine import fast_two_sum, two_product
 from cplxdiag.graph.values import Complex, Real, constant
 from cplxdiag.ops.expression import Expression
 from cplxdiag.ops.rational import Degree, Pair, degrees, largest
@@ -28,17 +28,10 @@ def by_exact_sums(
     tree: Expression, operands: Mapping[str, Pair[Real]], fmt: Format
 ) -> Reference | None:
     """For finite operands; a zero divisor is unspecified. None if the expression is too large."""
-    if not _is_small(tree):
+    if not is_small(tree):
         return None
 
-    def terms(polynomial: Polynomial) -> list[Term]:
-        result = []
-        for sign, factors in polynomial.products:
-            product = reduce(Term.times, (term(Real(node)) for node in factors or (one,)))
-            result.append(product.signed(-1) if sign < 0 else product)
-        return result
-
-    zero, one = constant(0, fmt), constant(1, fmt)
+    zero, terms = constant(0, fmt), partial(terms_of, fmt=fmt)
     value = multiplied_out(tree, operands, fmt)
     tops = [terms(part) for part in value.numerator.parts]
     bottom = terms(value.denominator) if value.denominator else []
@@ -55,7 +48,15 @@ def by_exact_sums(
     return Reference(re, im, Complex(re.rounded, im.rounded), unspecified)
 
 
-def _is_small(tree: Expression) -> bool:
+def terms_of(polynomial: Polynomial, fmt: Format, of: Callable[[Real], Term] = term) -> list[Term]:
+    result = []
+    for sign, factors in polynomial.products:
+        product = reduce(Term.times, (of(Real(node)) for node in factors or (constant(1, fmt),)))
+        result.append(product.signed(-1) if sign < 0 else product)
+    return result
+
+
+def is_small(tree: Expression) -> bool:
     value = degrees(tree)
     # A tie is decided by one sum of a part's terms and the denominator's.
     sums = [part + (value.denominator or Degree(0, 0)) for part in value.numerator.parts]
@@ -71,7 +72,7 @@ def _quotient(
     sign = copysign(1, signed)
     magnitude = Approximation(abs(signed), None if low is None else low * sign, exponent)
     if denominator:
-        magnitude = _divided(magnitude, approximate_sum(denominator, can_cancel))
+        magnitude = divided(magnitude, approximate_sum(denominator, can_cancel))
 
     def side_of(landmark: Term) -> Real:
         opposed = landmark.signed(-sign)
@@ -81,11 +82,14 @@ def _quotient(
     return target(settled(in_ulps(magnitude, fmt), fmt, side_of), signed, fmt)
 
 
-def _divided(top: Approximation, bottom: Approximation) -> Approximation:
+def divided(top: Approximation, bottom: Approximation) -> Approximation:
     inverse = 1 / bottom.high
     quotient = top.high * inverse
-    if top.low is None or bottom.low is None or top.exponent is None or bottom.exponent is None:
+    if top.low is None or bottom.low is None:
         return Approximation(quotient)
     product, error = two_product(quotient, bottom.high)
     remainder = (top.high - product - error) + (top.low - quotient * bottom.low)
-    return Approximation(*two_sum(quotient, remainder * inverse), top.exponent - bottom.exponent)
+    exponent = None
+    if top.exponent is not None and bottom.exponent is not None:
+        exponent = top.exponent - bottom.exponent
+    return Approximation(*fast_two_sum(quotient, remainder * inverse), exponent)

@@ -95,11 +95,14 @@ def settled(rough: InUlps, fmt: Format, side_of: Callable[[Term], Real]) -> InUl
         nudge = where(side == 0, 0, copysign(RATIONAL_DOUBT / 4, side))
         return in_ulps(Approximation(*two_sum(whole, half + nudge), exponent), fmt)
 
-    half = copysign(0.5, rough.offset.to(BINARY64))
-    at_tie = beside(half, Word(whole * 2.0**-52, 53), Word(half * 2.0**-52, 1))
-    at_power = beside(whole.like(0), Word(whole * 2.0**-52, 1))
     tie, power = rough.near_tie(RATIONAL_DOUBT), rough.near_power_of_two(fmt, RATIONAL_DOUBT)
-    decided = rarely(tie, at_tie, rarely(power, at_power, rough))
+    half = copysign(0.5, rough.offset.to(BINARY64))
+    if fmt is BINARY64:  # a power of two has fewer words, which makes its sum much shorter
+        at_tie = beside(half, Word(whole * 2.0**-52, 53), Word(half * 2.0**-52, 1))
+        at_power = beside(whole.like(0), Word(whole * 2.0**-52, 1))
+        decided = rarely(tie, at_tie, rarely(power, at_power, rough))
+    else:
+        decided = beside(where(tie, half, 0))
     in_range = rough.exponent <= fmt.emax - fmt.precision + 1
     return rarely((tie | power) & in_range, decided, rough)
 

@@ -15,6 +15,7 @@ from cplxdiag.graph.functions import where
 from cplxdiag.graph.machine import (
     Int,
     bits,
+    fast_two_sum,
     from_bits,
     integer,
     maximum,
@@ -98,7 +99,10 @@ def approximate_sum(terms: Sequence[Term], can_cancel: bool = True) -> Approxima
         [word.value * scale for word in term.words]
         for term, scale in zip(terms, scales, strict=True)
     ]
-    high, low = _compensated_sum(
+    if can_cancel and [len(row) for row in rows] == [2, 2]:
+        high, low = sum_of_two_products(*rows)
+        return Approximation(high, low, where(high == 0, _ZERO_EXPONENT, top))
+    high, low = compensated_sum(
         [row[0] for row in rows], [word for row in rows for word in row[1:]]
     )
     if not can_cancel:
@@ -111,11 +115,25 @@ def approximate_sum(terms: Sequence[Term], can_cancel: bool = True) -> Approxima
     )
 
 
+def sum_of_two_products(first: Sequence[Real], second: Sequence[Real]) -> tuple[Real, Real]:
+    """Within a relative 2⁻¹⁰⁴ however they cancel (Joldes, Muller and Popescu, 2017)."""
+    plain, error = two_sum(first[0], second[0])
+    lows, lows_error = two_sum(first[1], second[1])
+    high, low = fast_two_sum(plain, error + lows)
+    high, low = fast_two_sum(high, low + lows_error)
+    return _with_sign_of_zero(high, plain), low
+
+
+def _with_sign_of_zero(total: Real, plain: Real) -> Real:
+    """A sum of zeros has the sign that IEEE 754 gives the `plain` sum of the leading words."""
+    return where((total == 0) & (plain == 0), plain, total)
+
+
 def _narrow_sum(terms: Sequence[Term]) -> Real:
     words = [term.words[0].value for term in terms]
     if len(words) <= 2:
         return reduce(add, words)
-    high, _ = _compensated_sum(words, [])
+    high, _ = compensated_sum(words, [])
     cancelled = abs(high) <= reduce(add, map(abs, words)) * 2.0**-44
     return rarely(cancelled, (exact_sum(terms).high,), (high,))[0]
 
@@ -166,13 +184,11 @@ def _distilled(rows: Sequence[Sequence[Real]]) -> tuple[Real, Real]:
         for place, component in enumerate(expansion):
             word, expansion[place] = two_sum(word, component)
         expansion.append(word)
-    high, low = _compensated_sum(expansion, [])
-    # A sum of zeros has the sign that IEEE 754 gives it.
-    plain = reduce(add, (row[0] for row in rows))
-    return where((high == 0) & (plain == 0), plain, high), low
+    high, low = compensated_sum(expansion, [])
+    return _with_sign_of_zero(high, reduce(add, (row[0] for row in rows))), low
 
 
-def _compensated_sum(leading: Sequence[Real], trailing: Sequence[Real]) -> tuple[Real, Real]:
+def compensated_sum(leading: Sequence[Real], trailing: Sequence[Real]) -> tuple[Real, Real]:
     total, errors = leading[0], list(trailing)
     for word in leading[1:]:
         total, error = two_sum(total, word)

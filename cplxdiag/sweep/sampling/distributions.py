@@ -17,7 +17,7 @@ from cplxdiag.graph.machine import (
     clamp,
     column,
     from_bits,
-    lookup,
+    gather,
     parameter,
     rarely,
     row_index,
@@ -38,7 +38,7 @@ DISTRIBUTIONS = ("unit", "wide", "cancel", "edge")
 EXHAUSTIVE = "exhaustive"
 _CODES = (*DISTRIBUTIONS, EXHAUSTIVE)
 # The names of inputs. They have spaces, which no operand's name can have.
-_DISTRIBUTION, _ROWS = "distribution code", "row indices"
+_DISTRIBUTION, ROWS = "distribution code", "row indices"
 
 # The parts of all operands, in order.
 Sampler = tuple[Node, ...]
@@ -67,14 +67,19 @@ def samples_at(
     sampler: Sampler, distribution: str, seed: int, rows: Array, engine: str = "numpy"
 ) -> list[Array]:
     """The operands of the given rows."""
-    inputs = {**sampler_inputs(distribution, seed), _ROWS: rows.astype(np.int64)}
-    return list(_by_row(sampler, engine)(len(rows), inputs).values())
+    inputs = {**sampler_inputs(distribution, seed), ROWS: rows.astype(np.int64)}
+    return list(_operands_program(sampler, engine)(len(rows), inputs).values())
+
+
+def by_row(sampler: Sampler) -> Sampler:
+    """For rows whose indices are given, as the input ROWS."""
+    return substitute(sampler, {row_index().node: column(ROWS, Kind.INT64)})
 
 
 @lru_cache
-def _by_row(sampler: Sampler, engine: str) -> Program:
-    by_row = substitute(sampler, {row_index().node: column(_ROWS, Kind.INT64)})
-    return build(tuple(store(place, z) for place, z in enumerate(operands_of(by_row))), engine)
+def _operands_program(sampler: Sampler, engine: str) -> Program:
+    operands = operands_of(by_row(sampler))
+    return build(tuple(store(place, z) for place, z in enumerate(operands)), engine)
 
 
 def unit_span(span: Span, fmt: Format) -> Span:
@@ -150,7 +155,7 @@ def _edge(draws: Draws, operand: OperandDomain) -> Real:
     else:
         magnitudes.append(math.nan)
     unit = draws.signed_unit(fmt)
-    value = lookup([unit.like(value) for value in magnitudes], draws.below(len(magnitudes)))
+    value = gather(magnitudes, draws.below(len(magnitudes)), fmt.carrier)
     pattern = bits(value) - truncate(abs(unit) * 2.0 ** (fmt.carrier.precision - 1))
     moved = where((pattern > 0) & isfinite(value), from_bits(pattern, fmt.carrier), value)
     value = where((draws.below(4) == 0) & (moved >= span.low), moved, value)

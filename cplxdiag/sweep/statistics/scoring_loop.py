@@ -8,8 +8,10 @@ from weakref import WeakValueDictionary
 from cplxdiag.engines.protocol import Program
 from cplxdiag.engines.selection import BUILDING, new_program
 from cplxdiag.formats.arrays import Array, joined
+from cplxdiag.graph.machine import truth
 from cplxdiag.graph.nodes import Node
 from cplxdiag.graph.sinks import only
+from cplxdiag.graph.values import Bool, Complex
 from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.batch import exact_scores, for_oracle
 from cplxdiag.reference.conditioning import (
@@ -19,13 +21,24 @@ from cplxdiag.reference.conditioning import (
 )
 from cplxdiag.reference.fast.measure import Measure, fast_reference
 from cplxdiag.sweep.sampling.distributions import Sampler, operands_of
+from cplxdiag.sweep.statistics.ranks import RankedScore, ranked
 from cplxdiag.sweep.statistics.summary import (
     Summary,
-    ranked,
     read_summary,
     summarize,
     summary_sinks,
 )
+
+
+class ScoredRow(NamedTuple):
+    """One formula's result, and all that statistics need to know of it."""
+
+    got: Complex
+    score: RankedScore
+    # All other rows are correct or inexact.
+    unusual: Bool
+    # Whether a failure is.
+    ill_conditioned: Bool
 
 
 class ScoringLoop(NamedTuple):
@@ -39,6 +52,19 @@ class ScoringLoop(NamedTuple):
     def program(self) -> Program:
         with BUILDING:
             return _program(self)
+
+    def scored_rows(self) -> list[ScoredRow]:
+        setting, operands = self.setting, operands_of(self.operands)
+        reference = fast_reference(setting.op.name, operands, setting.fmt)
+        measure, rows = Measure(reference, setting.fmt), []
+        for graph in self.graphs:
+            got = setting.apply(graph, operands)
+            score, unusual = measure.verdict(got, partial(ranked, setting.fmt))
+            ill_conditioned = truth(False)
+            if can_be_ill_conditioned(setting.op):
+                ill_conditioned = is_small_against_scale(setting, operands, reference.value, got)
+            rows.append(ScoredRow(got, score, unusual, ill_conditioned))
+        return rows
 
     def run(
         self,
@@ -76,16 +102,9 @@ def _program(loop: ScoringLoop) -> Program:
 
 
 def _sinks(loop: ScoringLoop) -> tuple[Node, ...]:
-    setting, operands = loop.setting, operands_of(loop.operands)
-    reference = fast_reference(setting.op.name, operands, setting.fmt)
-    measure = Measure(reference, setting.fmt)
     sinks = []
-    for owner, graph in enumerate(loop.graphs):
-        got = setting.apply(graph, operands)
-        row, unusual = measure.verdict(got, partial(ranked, setting.fmt))
-        ill_conditioned = None
-        if can_be_ill_conditioned(setting.op):
-            ill_conditioned = is_small_against_scale(setting, operands, reference.value, got)
-        usual, rare = summary_sinks(owner, row, setting.fmt, ill_conditioned)
-        sinks += [*usual, only(unusual, rare, for_oracle(owner, row.undecided, got))]
+    for owner, row in enumerate(loop.scored_rows()):
+        ill_conditioned = row.ill_conditioned if can_be_ill_conditioned(loop.setting.op) else None
+        usual, rare = summary_sinks(owner, row.score, loop.setting.fmt, ill_conditioned)
+        sinks += [*usual, only(row.unusual, rare, for_oracle(owner, row.score.undecided, row.got))]
     return tuple(sinks)

@@ -11,13 +11,14 @@ from cplxdiag.engines.selection import build
 from cplxdiag.formats.arrays import Array
 from cplxdiag.formats.floats import BINARY64, Format
 from cplxdiag.graph.functions import isfinite, where
-from cplxdiag.graph.machine import Int, bits, column, maximum, truth
+from cplxdiag.graph.machine import Int, column, truth
 from cplxdiag.graph.nodes import Kind, Node
 from cplxdiag.graph.sinks import count, only, peak, tally
 from cplxdiag.graph.values import Bool, Real
 from cplxdiag.reference.batch import ScoreArrays
 from cplxdiag.reference.fast.measure import SymbolicScore
 from cplxdiag.reference.status import FAILURES, Status
+from cplxdiag.sweep.statistics.ranks import RankedScore, bin_count, bin_of, middles, ranked
 
 METRICS = ("ulp", "rel_u")
 # The worst of the rows that `ulp` leaves out, where a part that should be zero is not.
@@ -25,16 +26,6 @@ NONZERO_PART = "nonzero_part"
 ILL_CONDITIONED = "ill-conditioned"
 _PEAKS = (*METRICS, NONZERO_PART)
 _COUNTED = (Status.UNSPECIFIED, *FAILURES)
-
-# A histogram has 16 bins a binade, so a bin's middle is within 3.2% of anything in it.
-# Bin 0 takes the rows that are left out, and bin 1 all errors too small to tell from zero.
-_STEPS = 16
-_LOWEST = -24
-_FIRST_KEY = (1023 + _LOWEST) * _STEPS
-
-
-def _bins(fmt: Format) -> int:
-    return (min(fmt.emax - fmt.etiny + 5, 1024) - _LOWEST) * _STEPS
 
 
 class Summary(NamedTuple):
@@ -64,6 +55,18 @@ class Summary(NamedTuple):
             dict(sorted(peaks, key=lambda item: (item[1][0], -item[1][1]))),
         )
 
+    def renumbered(self, rows: Array) -> "Summary":
+        """For a summary that counted from 0 through these indices, which ascend."""
+
+        def moved(first: dict[Status, int]) -> dict[Status, int]:
+            return {status: int(rows[row]) for status, row in first.items()}
+
+        return self._replace(
+            first=moved(self.first),
+            first_ill_conditioned=moved(self.first_ill_conditioned),
+            peaks={name: (rank, int(rows[row])) for name, (rank, row) in self.peaks.items()},
+        )
+
     def notable_rows(self) -> dict[str, int]:
         """The row of each maximum, and the first of each failure: an avoidable one if any is."""
         rows = {name: self.peaks[name][1] for name in _PEAKS if name in self.peaks}
@@ -75,8 +78,7 @@ class Summary(NamedTuple):
     def distribution(self, metric: str) -> tuple[Array, Array]:
         """The errors that stand for the occupied bins, and how many rows each has."""
         keys = np.flatnonzero(self.histograms[metric][1:]) + 1
-        middles = ((keys + _FIRST_KEY << 48) + (1 << 47)).view(np.float64)
-        return np.where(keys == 1, 0, middles), self.histograms[metric][keys]
+        return middles(keys), self.histograms[metric][keys]
 
     def percentile(self, metric: str, share: float) -> float:
         """NaN if no row has a finite error."""
@@ -91,31 +93,6 @@ def _earliest(*firsts: dict[Status, int]) -> dict[Status, int]:
     return dict(sorted((item for rows in firsts for item in rows.items()), key=lambda i: -i[1]))
 
 
-class RankedScore(NamedTuple):
-    """What a summary needs of a verdict. A rank orders errors, and is −1 for a row left out."""
-
-    status: Int
-    ulp_rank: Int
-    rel_u_rank: Int
-    nonzero_part: Bool
-    undecided: Bool
-
-
-def ranked(fmt: Format, verdict: SymbolicScore) -> RankedScore:
-    counted = verdict.finite & ~verdict.undecided
-    ulp, rel_u = (where(counted, _rank(error, fmt), -1) for error in (verdict.ulp, verdict.rel_u))
-    return RankedScore(verdict.status, ulp, rel_u, verdict.nonzero_part, verdict.undecided)
-
-
-def _rank(error: Real, fmt: Format) -> Int:
-    """The bits of a binary64 error. For narrower dtypes, as for binary32 with 9 exponent bits."""
-    if fmt is BINARY64:
-        return bits(error)
-    if error.format is BINARY64:
-        return maximum((bits(error) >> 30) - (1023 - 127 << 22), 0).to(Kind.INT32)
-    return bits(error) >> 1
-
-
 def summary_sinks(
     owner: int, row: RankedScore, fmt: Format, ill_conditioned: Bool | None
 ) -> tuple[list[Node], Node]:
@@ -123,20 +100,13 @@ def summary_sinks(
 
     `ill_conditioned` says whether a failure is, and is None for an op where none can be.
     """
-    shift, bias = (48, 1023) if fmt is BINARY64 else (18, 127)
-
-    def key(rank: Int) -> Int:
-        return where(
-            rank >= 0, maximum((rank >> shift).to(Kind.INT32) - (bias + _LOWEST) * _STEPS, 1), 0
-        )
-
     # The correct rows ride along in a second half of one histogram, which is cheaper than a count.
-    rel_u_key = key(row.rel_u_rank)
-    rel_u_key = where(row.status == Status.CORRECT, rel_u_key + _bins(fmt), rel_u_key)
+    rel_u_key = bin_of(row.rel_u_rank, fmt)
+    rel_u_key = where(row.status == Status.CORRECT, rel_u_key + bin_count(fmt), rel_u_key)
     ulp_rank = where(row.nonzero_part, -1, row.ulp_rank)
     usual = [
-        tally((owner, "ulp bins"), key(ulp_rank), _bins(fmt)),
-        tally((owner, "rel_u bins"), rel_u_key, 2 * _bins(fmt)),
+        tally((owner, "ulp bins"), bin_of(ulp_rank, fmt), bin_count(fmt)),
+        tally((owner, "rel_u bins"), rel_u_key, 2 * bin_count(fmt)),
         peak((owner, "ulp"), ulp_rank),
         peak((owner, "rel_u"), row.rel_u_rank),
     ]
@@ -184,16 +154,7 @@ def _counted(results: Results, owner: int, *label: str) -> tuple[Array, dict[Sta
 def summarize(scores: ScoreArrays, ill_conditioned: Array, rows: Array, fmt: Format) -> Summary:
     """The summary of rows that are scored already, and whose indices ascend."""
     inputs = {**scores._asdict(), "ulp": scores.ulp, ILL_CONDITIONED: ill_conditioned}
-    summary = read_summary(_from_scores(fmt)(len(rows), inputs), 0, len(rows))
-
-    def renumbered(first: dict[Status, int]) -> dict[Status, int]:
-        return {status: int(rows[row]) for status, row in first.items()}
-
-    return summary._replace(
-        first=renumbered(summary.first),
-        first_ill_conditioned=renumbered(summary.first_ill_conditioned),
-        peaks={name: (value, int(rows[row])) for name, (value, row) in summary.peaks.items()},
-    )
+    return read_summary(_from_scores(fmt)(len(rows), inputs), 0, len(rows)).renumbered(rows)
 
 
 @lru_cache
