@@ -27,6 +27,13 @@ DATA = ROOT / "tests" / "data"
 needs_compiler = pytest.mark.skipif(not can_compile(), reason="llvmlite is not installed")
 ENGINES = ["numpy", pytest.param("compiled", marks=needs_compiler)]
 
+LONG = bool(os.environ.get("CPLXDIAG_TEST_ROWS"))
+
+
+def share(items, one_in):
+    """Some of these in an ordinary run of the tests, and all in a long one."""
+    return list(items)[:: 1 if LONG else one_in]
+
 
 def setting_of(op, dtype="complex128", **modes):
     return Setting(OPS[op], format_of(dtype), **modes)

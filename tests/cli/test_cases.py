@@ -8,7 +8,7 @@ import pytest
 
 from cplxdiag.backends.registry import BACKENDS
 from cplxdiag.ops.registry import OPS
-from tests.support import by_backend, cli, number, strict_json
+from tests.support import by_backend, cli, number, share, strict_json
 
 
 def test_the_first_example():
@@ -76,8 +76,8 @@ def test_special_references_are_marked():
     assert "torch-mps*" in cli("div 1 2 -b torch-mps").out
 
 
-@pytest.mark.parametrize("op", OPS)
-def test_every_op_is_explained_in_every_format(op):
+@pytest.mark.parametrize("op", share(OPS, 5))
+def test_ops_are_explained_in_every_format(op):
     operands = " ".join(("-1e308+0.75j", "0.5-2j", "0.25")[: len(OPS[op].operands)])
     outputs = {
         form: cli(f"compare --op {op} {operands} --explain --format {form}")

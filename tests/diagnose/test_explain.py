@@ -1,5 +1,6 @@
 import cmath
 import os
+from itertools import product
 
 import numpy as np
 import pytest
@@ -8,8 +9,9 @@ import cplxdiag
 from cplxdiag.backends.registry import choose
 from cplxdiag.diagnose.case import evaluate_case
 from cplxdiag.ops.registry import OPS
-from tests.support import sampled_operands, setting_of
+from tests.support import sampled_operands, setting_of, share
 
+DTYPES = ("complex32", "complex64", "complex128")
 ROWS = int(os.environ.get("CPLXDIAG_TEST_ROWS", 400)) // 40
 
 
@@ -102,22 +104,19 @@ def test_steps_follow_the_branch_taken():
     assert expressions("1+3j")["ratio"] == "y.re / y.im"
 
 
-@pytest.mark.parametrize("modes", [{}, {"ftz": True}], ids=["plain", "ftz"])
-@pytest.mark.parametrize(
-    ("op", "dtype"),
-    [
-        (op.name, dtype)
-        for op in OPS.values()
-        if op.arithmetic
-        for dtype in ("complex32", "complex64", "complex128")
-    ]
-    + [
-        (op, "complex64")
-        for op in ("asin", "acos", "atan", "sgn", "rsqrt", "log1p", "expm1", "pow")
-    ],
-)
-def test_every_failure_gets_a_cause(op, dtype, modes):
-    setting = setting_of(op, dtype, **modes)
+SETTINGS = [
+    *product([op.name for op in OPS.values() if op.arithmetic], DTYPES, [False, True]),
+    *product(
+        ["asin", "acos", "atan", "sgn", "rsqrt", "log1p", "expm1", "pow"],
+        ["complex64"],
+        [False, True],
+    ),
+]
+
+
+@pytest.mark.parametrize(("op", "dtype", "ftz"), share(SETTINGS, 5))
+def test_every_failure_gets_a_cause(op, dtype, ftz):
+    setting = setting_of(op, dtype, ftz=ftz)
     models = choose(setting, ["all"], complex_alpha=True)
     failures = 0
     for case in np.stack(

@@ -14,10 +14,11 @@ from cplxdiag.emit.languages.shared import word
 from cplxdiag.formats.arrays import same_bits
 from cplxdiag.ops.registry import OPS
 from cplxdiag.report.source_code import case_program
-from tests.support import cli, sampled_operands
+from tests.support import cli, sampled_operands, share
 
 pytestmark = pytest.mark.skipif(not shutil.which("gcc"), reason="needs GCC")
 
+DTYPES = ("complex32", "complex64", "complex128")
 ARITHMETIC = [op.name for op in OPS.values() if op.arithmetic]
 
 
@@ -45,7 +46,7 @@ def compiled(source, target, *flags):
 
 @pytest.mark.parametrize(
     ("op", "dtype", "modes"),
-    [(op, dtype, {}) for op in ARITHMETIC for dtype in ("complex32", "complex64", "complex128")]
+    share([(op, dtype, {}) for op in ARITHMETIC for dtype in DTYPES], 4)
     + [
         ("div", "complex64", {"ftz": True, "opmath": True}),
         ("lerp", "complex32", {"scalar": True, "ftz": True}),

@@ -18,7 +18,7 @@ from cplxdiag.graph.values import Real, operand
 from cplxdiag.ops.registry import OPS
 from cplxdiag.report.source_code import backend_functions, case_program
 from tests.emit.compiled import COMPILED, WARNINGS, run_compiled
-from tests.support import sampled_operands, setting_of
+from tests.support import sampled_operands, setting_of, share
 
 NAMES = ["sum", "sum", "int", "t1", "x", "I", "3rd", "fmaf", "result", "end", "a b", "é", "_"]
 
@@ -57,9 +57,10 @@ def test_random_formulas(form):
 
 @pytest.mark.parametrize("form", COMPILED)
 @pytest.mark.parametrize("dtype", ["complex64", "complex128"])
-def test_every_formula_of_every_unary_op(form, dtype):
+def test_the_formulas_of_unary_ops(form, dtype):
     settings = [setting_of(op.name, dtype) for op in OPS.values() if op.operands == ("z",)]
-    graphs = list({m.formula: m.graph for each in settings for m in choose(each, ["all"])}.values())
+    distinct = {m.formula: m.graph for each in settings for m in choose(each, ["all"])}
+    graphs = share(distinct.values(), 7)
     inputs = {"z": sampled_operands(setting_of("asin", dtype), 200)[0]}
     same = same_bits(run_compiled(form, graphs, inputs, settings[0].fmt), on_numpy(graphs, inputs))
     # No language says which sign a NaN has, and a few formulas copy it.

@@ -14,8 +14,8 @@ from cplxdiag.kernels.source.files import kernel_named
 from cplxdiag.kernels.source.loading import load_source
 from cplxdiag.ops.registry import OPS
 from cplxdiag.report.source_code import _file, _name
-from tests.kernels.toolchain import LONG, needs_toolchain
-from tests.support import cli, sampled_operands, setting_of
+from tests.kernels.toolchain import needs_toolchain
+from tests.support import LONG, cli, sampled_operands, setting_of
 
 pytestmark = needs_toolchain
 

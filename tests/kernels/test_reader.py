@@ -22,8 +22,8 @@ from cplxdiag.kernels.ir.reader import Reader
 from cplxdiag.kernels.source.compilers import find_clang
 from cplxdiag.kernels.targets import TARGETS, host_target
 from tests.kernels.random_programs import random_kernel
-from tests.kernels.toolchain import LONG, needs_toolchain, recording
-from tests.support import columns, setting_of
+from tests.kernels.toolchain import needs_toolchain, recording
+from tests.support import LONG, columns, setting_of
 
 pytestmark = needs_toolchain
 

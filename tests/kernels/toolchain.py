@@ -1,6 +1,5 @@
 """What the tests of source code need."""
 
-import os
 import shutil
 from importlib.util import find_spec
 
@@ -9,8 +8,6 @@ import pytest
 
 from cplxdiag.engines.selection import can_compile
 from tests.support import DATA
-
-LONG = bool(os.environ.get("CPLXDIAG_TEST_ROWS"))
 
 needs_toolchain = pytest.mark.skipif(
     not (can_compile() and find_spec("ziglang") and shutil.which("g++")),
