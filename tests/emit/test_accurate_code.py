@@ -15,8 +15,8 @@ from cplxdiag.formats.arrays import same_bits
 from cplxdiag.ops.registry import OPS
 from tests.backends.promises import errors_of, excusing_overflow, limit_of, strained_operands
 from tests.emit.compiled import run_compiled
-from tests.kernels.toolchain import LONG, needs_toolchain
-from tests.support import cli, sampled_operands, setting_of
+from tests.kernels.toolchain import needs_toolchain
+from tests.support import LONG, cli, sampled_operands, setting_of
 
 DTYPES = ("complex64", "complex128")
 # Between them, these need each of Metal's helpers.
