@@ -1,6 +1,6 @@
 """A graph without the choices that hardly any row makes, and the test of which rows it serves."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from cplxdiag.graph.machine import truth
 from cplxdiag.graph.nodes import Node, rewrite, walk
@@ -41,19 +41,6 @@ def assuming(
 
     assumed = rewrite(roots, rule)
     return assumed, [guards[node] for node in walk(roots, still_read) if node in guards]
-
-
-def without_branches(roots: Sequence[Node], common: Container[Node]) -> tuple[Node, ...]:
-    """The same bits. Every row computes both arms of a BRANCH whose condition is `common`."""
-
-    def rule(node: Node, args: list[Node]) -> Node:
-        rebuilt = node.on(args)
-        before, after = _choice(node), _choice(rebuilt)
-        if before and after and before[0] in common:
-            return Node(Primitive.WHERE, node.type, after)
-        return rebuilt
-
-    return rewrite(roots, rule)
 
 
 def _choice(node: Node) -> tuple[Node, ...] | None:

@@ -86,14 +86,14 @@ def test_another_seed_gives_other_samples():
 @pytest.mark.parametrize(
     "options",
     [
-        "--op div",
-        "--op lerp --dtype complex32 --scalar -b torch-cuda",
-        "--op mul --dtype complex64 --ftz --opmath",
+        "--op div -n 20000",
+        "--op lerp --dtype complex32 --scalar -b torch-cuda -n 20000",
+        "--op mul --dtype complex64 --ftz --opmath -n 20000",
         "--op acos -n 200",
     ],
 )
 def test_replay_commands_print_the_reported_figures(options):
-    results = cli(f"sweep -n 20000 {options} --json --no-advice").json["results"]
+    results = cli(f"sweep {options} --json --no-advice").json["results"]
     for result in results:
         for label, case in result["worst"].items():
             (replayed,) = cli(case["command"], "--json").json["results"]

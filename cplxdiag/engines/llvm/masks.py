@@ -21,11 +21,6 @@ class MaskWriter(Writer):
         is_wide = self._narrow is Kind.INT32 and type in (BINARY64, Kind.INT64)
         return Kind.INT64 if is_wide else self._narrow
 
-    def _held_as(self, type: Type, register: str) -> Type:
-        if type is not Kind.BOOL:
-            return type
-        return Kind.INT64 if register in self._wide else self._narrow
-
     def _new_mask(self, instruction: str, kind: Kind) -> str:
         mask = self._emit(instruction)
         if kind is Kind.INT64:

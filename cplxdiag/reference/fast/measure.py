@@ -79,12 +79,7 @@ class Measure:
 
         Also says which rows are unusual: all others are correct or inexact.
         """
-        if self._reference.open_sign:
-            triples = zip(got, self._targets, self._reference.open_sign, strict=True)
-            got = Complex(
-                *(where(free, copysign(part, t.rounded), part) for part, t, free in triples)
-            )
-        distance, wide = self._distance, self._wide_distance
+        got, distance = self._with_open_signs(got), self._distance
         ulps = distance.ulps(got)
         rel_u = distance.rel_u(ulps)
         equal = (got.re == self._targets[0].rounded) & (got.im == self._targets[1].rounded)
@@ -94,19 +89,35 @@ class Measure:
         )
         modest = (rel_u < self._limit * (1 - 2 * _LIMIT_DOUBT)) & (ordinary.ulp < distance.range)
         unusual = self._unusual | ~modest
+        return rarely(unusual, self._of_any_row(got, view), view(ordinary)), unusual
 
+    def full_verdict(
+        self, got: Complex, view: Callable[[SymbolicScore], Values]
+    ) -> tuple[Values, Bool]:
+        """The same bits with every row taken for unusual, which is quicker where many are."""
+        return self._of_any_row(self._with_open_signs(got), view), truth(True)
+
+    def _with_open_signs(self, got: Complex) -> Complex:
+        if not self._reference.open_sign:
+            return got
+        triples = zip(got, self._targets, self._reference.open_sign, strict=True)
+        return Complex(*(where(free, copysign(part, t.rounded), part) for part, t, free in triples))
+
+    def _of_any_row(self, got: Complex, view: Callable[[SymbolicScore], Values]) -> Values:
+        distance, wide = self._distance, self._wide_distance
         finite = [
             isfinite(part) & isfinite(t.rounded) for part, t in zip(got, self._targets, strict=True)
         ]
-        ulps = [where(both, error, 0) for error, both in zip(ulps, finite, strict=True)]
+        ulps = [
+            where(both, error, 0) for error, both in zip(distance.ulps(got), finite, strict=True)
+        ]
         careful = self._careful(got, finite, ulps, distance.rel_u(ulps))
         saturated = [
             where(both, minimum(error, BINARY64.largest), 0)
             for error, both in zip(wide.ulps(got), finite, strict=True)
         ]
         enormous = self._careful(got, finite, saturated, wide.enormous_rel_u(got, finite))
-        special = rarely(maximum(*ulps) >= distance.range, view(enormous), view(careful))
-        return rarely(unusual, special, view(ordinary)), unusual
+        return rarely(maximum(*ulps) >= distance.range, view(enormous), view(careful))
 
     def _careful(
         self, got: Complex, finite: Sequence[Bool], ulps: Sequence[Real], rel_u: Real

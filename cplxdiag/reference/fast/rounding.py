@@ -86,23 +86,15 @@ def in_ulps(magnitude: Approximation, fmt: Format) -> InUlps:
 def settled(rough: InUlps, fmt: Format, side_of: Callable[[Term], Real]) -> InUlps:
     """Decide ties and powers of two. `side_of` has the sign of the magnitude minus a landmark."""
     whole, exponent = rough.whole.to(BINARY64), rough.exponent.to(Kind.INT64)
-
-    def beside(half: Real, *words: Word) -> InUlps:
-        if fmt is BINARY64:
-            side = side_of(Term(words, exponent + 52))
-        else:
-            side = side_of(Term((Word((whole + half) * pow2(exponent), fmt.precision + 1),), None))
-        nudge = where(side == 0, 0, copysign(RATIONAL_DOUBT / 4, side))
-        return in_ulps(Approximation(*two_sum(whole, half + nudge), exponent), fmt)
-
     tie, power = rough.near_tie(RATIONAL_DOUBT), rough.near_power_of_two(fmt, RATIONAL_DOUBT)
-    half = copysign(0.5, rough.offset.to(BINARY64))
-    if fmt is BINARY64:  # a power of two has fewer words, which makes its sum much shorter
-        at_tie = beside(half, Word(whole * 2.0**-52, 53), Word(half * 2.0**-52, 1))
-        at_power = beside(whole.like(0), Word(whole * 2.0**-52, 1))
-        decided = rarely(tie, at_tie, rarely(power, at_power, rough))
+    half = where(tie, copysign(0.5, rough.offset), 0).to(BINARY64)
+    if fmt is BINARY64:
+        landmark = Term((Word(whole * 2.0**-52, 53), Word(half * 2.0**-52, 1)), exponent + 52)
     else:
-        decided = beside(where(tie, half, 0))
+        landmark = Term((Word((whole + half) * pow2(exponent), fmt.precision + 1),), None)
+    side = side_of(landmark)
+    nudge = where(side == 0, 0, copysign(RATIONAL_DOUBT / 4, side))
+    decided = in_ulps(Approximation(*two_sum(whole, half + nudge), exponent), fmt)
     in_range = rough.exponent <= fmt.emax - fmt.precision + 1
     return rarely((tie | power) & in_range, decided, rough)
 

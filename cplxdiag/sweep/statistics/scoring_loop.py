@@ -53,13 +53,14 @@ class ScoringLoop(NamedTuple):
         with BUILDING:
             return _program(self)
 
-    def scored_rows(self) -> list[ScoredRow]:
+    def scored_rows(self, many_are_unusual: bool = False) -> list[ScoredRow]:
         setting, operands = self.setting, operands_of(self.operands)
         reference = fast_reference(setting.op.name, operands, setting.fmt)
         measure, rows = Measure(reference, setting.fmt), []
+        verdict = measure.full_verdict if many_are_unusual else measure.verdict
         for graph in self.graphs:
             got = setting.apply(graph, operands)
-            score, unusual = measure.verdict(got, partial(ranked, setting.fmt))
+            score, unusual = verdict(got, partial(ranked, setting.fmt))
             ill_conditioned = truth(False)
             if can_be_ill_conditioned(setting.op):
                 ill_conditioned = is_small_against_scale(setting, operands, reference.value, got)

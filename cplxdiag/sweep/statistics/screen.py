@@ -29,7 +29,7 @@ from cplxdiag.sweep.statistics.ranks import RankedScore, bin_count, bin_of, erro
 from cplxdiag.sweep.statistics.scoring_loop import ScoringLoop
 from cplxdiag.sweep.statistics.summary import METRICS, Summary
 from cplxdiag.sweep.statistics.tails import EVERY_BIN, tails_of
-from cplxdiag.sweep.statistics.trial import on_common_path, shares
+from cplxdiag.sweep.statistics.trial import RARE, on_common_path, shares
 
 # Estimates are used if they serve this share of the trial rows.
 _ENOUGH_ESTIMATED = 0.75
@@ -134,8 +134,13 @@ def _by_estimates(loop: ScoringLoop) -> tuple[list[_Screened], list[Bool]] | Non
 
 
 def _by_measure(loop: ScoringLoop) -> tuple[list[_Screened], list[Bool]]:
-    rows = [(row.unusual, row.ill_conditioned, *row.score) for row in loop.scored_rows()]
-    common, guards = on_common_path(rows)
+    rows = loop.scored_rows()
+    many_are_unusual = max(shares([row.unusual.node for row in rows]).values()) > RARE
+    if many_are_unusual:
+        rows = loop.scored_rows(many_are_unusual)
+    common, guards = on_common_path(
+        [(row.unusual, row.ill_conditioned, *row.score) for row in rows]
+    )
     results = []
     for owner, (unusual, ill_conditioned, *fields) in enumerate(common):
         score, kind = RankedScore(*fields), None

@@ -11,15 +11,14 @@ from cplxdiag.graph.lowering import lower
 from cplxdiag.graph.nodes import Node
 from cplxdiag.graph.primitives import Primitive
 from cplxdiag.graph.sinks import count
-from cplxdiag.graph.speculation import assuming, conditions, without_branches
+from cplxdiag.graph.speculation import assuming, conditions
 from cplxdiag.graph.values import Bool, Value
 from cplxdiag.sweep.sampling.draws import KEY
 
 _ROWS = 4096
 # A choice is left out if at most this share of the rows make it. A rare arm is worth more.
-_MOST_EXCEPTIONS = {Primitive.WHERE: 0, Primitive.BRANCH: 1 / 40}
-# Most vectors have a row for an arm that this share of the rows need, so it is not worth a jump.
-_COMMON = 1 / 10
+RARE = 1 / 40
+_MOST_EXCEPTIONS = {Primitive.WHERE: 0, Primitive.BRANCH: RARE}
 
 
 def shares(conditions: Sequence[Node]) -> dict[Node, float]:
@@ -32,8 +31,6 @@ def shares(conditions: Sequence[Node]) -> dict[Node, float]:
 def on_common_path(rows: Sequence[Sequence[Value]]) -> tuple[list[list[Any]], list[Bool]]:
     """The same values, for the rows that pass the guards that come with them."""
     roots = lower([value.node for row in rows for value in row])
-    branching = shares(conditions(roots, Primitive.BRANCH))
-    roots = without_branches(roots, {holds for holds in branching if branching[holds] > _COMMON})
     allowed = {
         holds: exceptions
         for primitive, exceptions in _MOST_EXCEPTIONS.items()
