@@ -22,7 +22,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="forks and sends s
 
 # The command line, which says on standard error when its first chunk is done.
 ANNOUNCING = """
-import contextlib, multiprocessing, sys
+import contextlib, multiprocessing, signal, sys
 import cplxdiag.cli.output
 
 @contextlib.contextmanager
@@ -34,6 +34,7 @@ def progress_bar():
             print(*workers, file=sys.stderr, flush=True)
     yield announce
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 sys.modules["cplxdiag.cli.sweep"].progress_bar = progress_bar
 cplxdiag.cli.main()
 """
