@@ -76,10 +76,10 @@ def test_streams_have_one_record_a_row_that_agrees_with_the_single_case(tmp_path
             "--observed",
             record["observed"]["value"]["hex"],
         ).json
-        assert (record["reference"], record["observed"]["matches"]) == (
-            single["reference"],
-            single["observed"]["matches"],
-        )
+        assert record["reference"] == single["reference"]
+        # One value is tried against older releases too.
+        newest = [name for name in single["observed"]["matches"] if "@" not in name]
+        assert record["observed"]["matches"] == newest
         for fast, exact in zip(record["results"], single["results"], strict=True):
             assert (fast["backend"], fast["value"], fast["status"]) == (
                 exact["backend"],

@@ -5,7 +5,7 @@ import os
 import numpy as np
 import pytest
 
-from cplxdiag.engines.selection import build
+from cplxdiag.engines.selection import build, can_compile
 from cplxdiag.formats.floats import DTYPES
 from cplxdiag.graph.sinks import store
 from cplxdiag.ops.registry import OPS
@@ -13,19 +13,18 @@ from cplxdiag.reference import batch
 from cplxdiag.reference.fast.measure import fast_reference
 from tests.reference.hard_operands import hard_operands
 from tests.reference.promise import check_promise
-from tests.support import ENGINES, needs_compiler, sampled_operands, setting_of
+from tests.support import needs_compiler, sampled_operands, setting_of
 
 ROWS = int(os.environ.get("CPLXDIAG_TEST_ROWS", 400))
 ARITHMETIC = [op.name for op in OPS.values() if op.arithmetic]
 FUNCTIONS = [op.name for op in OPS.values() if not op.arithmetic]
 
 
-@pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("dtype", ["complex32", "complex64", "complex128"])
 @pytest.mark.parametrize("op", ARITHMETIC)
-def test_arithmetic_ops(op, dtype, engine):
-    setting = setting_of(op, dtype)
-    check_promise(setting, sampled_operands(setting, ROWS), engine)
+def test_arithmetic_ops(op, dtype):
+    setting, engines = setting_of(op, dtype), ["numpy", *["compiled"] * can_compile()]
+    check_promise(setting, sampled_operands(setting, ROWS), *engines)
 
 
 @pytest.mark.parametrize("dtype", ["complex32", "complex64", "complex128"])

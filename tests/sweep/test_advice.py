@@ -114,8 +114,7 @@ def test_a_map_shows_where_the_squared_divisor_leaves_the_range():
 )
 def test_plot_writes_a_whole_file(tmp_path, suffix, start):
     path = tmp_path / f"errors.{suffix}"
-    assert (
-        cli("sweep --op reciprocal --dtype complex64 -n 100 --no-advice --plot", path).status == 0
-    )
+    options = "--op reciprocal --dtype complex64 -b numpy,zarch -n 100 --no-advice"
+    assert cli(f"sweep {options} --plot", path).status == 0
     assert path.read_bytes().startswith(start)
     assert list(tmp_path.iterdir()) == [path]

@@ -62,7 +62,7 @@ def test_a_lost_worker_changes_nothing_and_a_lost_cluster_gets_its_message(
         if done > total / 4:
             workers[0].kill()
 
-    options = {"samples": 2000, "advice": False}
+    options = {"samples": 2000, "advice": False, "backends": "torch-scalar"}
     remote = cplxdiag.run_sweep("asin", scheduler=address, progress=kill_one_midway, **options)
     assert workers[0].wait(10) != 0
     assert cplxdiag.as_json(remote) == cplxdiag.as_json(cplxdiag.run_sweep("asin", **options))

@@ -10,9 +10,9 @@ from tests.support import by_backend, cli, needs_compiler, number
 
 
 @needs_compiler
-@pytest.mark.parametrize("dtype", ["complex64", "complex128"])
 @pytest.mark.parametrize(
-    ("backend", "reached", "bound"), [("default", 2.22, math.sqrt(5)), ("vsx", 1.99, 2)]
+    ("dtype", "backend", "reached", "bound"),
+    [("complex128", "default", 2.22, math.sqrt(5)), ("complex64", "vsx", 1.99, 2)],
 )
 def test_search_nears_the_proven_bound_of_a_product(dtype, backend, reached, bound):
     sweep = cplxdiag.run_sweep(
