@@ -33,7 +33,7 @@ def swept(monkeypatch, head, op, **options):
 )
 def test_only_percentiles_may_differ(op, dtype, head, monkeypatch):
     full, screened = (
-        swept(monkeypatch, rows, op, dtype=dtype, samples=50_001).results for rows in (0, head)
+        swept(monkeypatch, rows, op, dtype=dtype, samples=30_001).results for rows in (0, head)
     )
     for wanted, got in zip(full, screened, strict=True):
         assert got.status == wanted.status

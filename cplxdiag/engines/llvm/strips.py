@@ -64,7 +64,7 @@ class StripWriter(MaskWriter):
         self._body += [f"br i1 {holds}, label %{then}, label %{otherwise}", f"{otherwise}:"]
         self._label = otherwise
 
-    def _new_slot(self, type: Type, value: str = "") -> Slot:
+    def _new_slot(self, type: Type, value: str) -> Slot:
         """A mask takes 64 bits a row if `value` is a wide one, and else 32."""
         held = type if type is not Kind.BOOL else Kind.INT64 if value in self._wide else Kind.INT32
         free = self._free_offsets[_size(held)]

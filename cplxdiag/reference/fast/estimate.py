@@ -1,4 +1,4 @@
-"""Errors at a third of the measure's cost, for rows in which nothing is close or extreme.
+"""Errors in fewer steps than the measure takes, for rows in which nothing is close or extreme.
 
 Each sum below, and so each part, is within a relative 2⁻⁵⁰ for complex64 and 2⁻⁸⁰ for complex128:
 under 2⁻²⁵ ulps. So a part that seems `_CLEAR` of a tie is rounded correctly, and `offset` is within
@@ -13,10 +13,9 @@ from operator import add, and_
 from typing import NamedTuple
 
 from cplxdiag.formats.floats import BINARY32, BINARY64, Format
-from cplxdiag.graph.machine import bits, from_bits, maximum, truth
+from cplxdiag.graph.machine import bits, from_bits, maximum
 from cplxdiag.graph.values import Bool, Complex, Real
 from cplxdiag.ops.arithmetic import Arithmetic
-from cplxdiag.ops.definition import Op
 from cplxdiag.ops.rational import Pair
 from cplxdiag.reference.fast.expansion import Polynomial, multiplied_out
 from cplxdiag.reference.fast.low_degree import divided, is_small, terms_of
@@ -65,12 +64,12 @@ class Estimate:
         # The square of rel_u for an error of one ulp, which is 2u times the binade, in each part.
         gain = 4 / (re.rounded * re.rounded + im.rounded * im.rounded)
         self._weights = [part.binade * part.binade * gain for part in self._parts]
-        self.valid = reduce(and_, self._tests, truth(True))
+        self.valid = reduce(and_, self._tests)
 
     @staticmethod
-    def serves(op: Op, operands: Sequence[Complex], fmt: Format) -> bool:
+    def serves(op: Arithmetic, operands: Sequence[Complex], fmt: Format) -> bool:
         """A lone divisor that is zero shows in the result, but one within another might not."""
-        if not (isinstance(op, Arithmetic) and fmt in _LARGEST and is_small(op.expression)):
+        if not (fmt in _LARGEST and is_small(op.expression)):
             return False
         named = {name: Pair(*z) for name, z in zip(op.operands, operands, strict=True)}
         value = multiplied_out(op.expression, named, fmt)

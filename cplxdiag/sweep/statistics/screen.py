@@ -111,9 +111,8 @@ def _program(loop: ScoringLoop, binned: frozenset[tuple[int, str]]) -> Program:
 
 def _by_estimates(loop: ScoringLoop) -> tuple[list[_Screened], list[Bool]] | None:
     setting, operands, fmt = loop.setting, operands_of(loop.operands), loop.setting.fmt
-    if not Estimate.serves(setting.op, operands, fmt):
+    if not (isinstance(setting.op, Arithmetic) and Estimate.serves(setting.op, operands, fmt)):
         return None
-    assert isinstance(setting.op, Arithmetic)
     estimate = Estimate(setting.op, operands, fmt)
     values = [setting.apply(graph, operands) for graph in loop.graphs]
     rows = [(estimate.is_correct(got), *estimate.squared_errors(got)) for got in values]

@@ -39,6 +39,7 @@ class Summary(NamedTuple):
     first_ill_conditioned: dict[Status, int]
     nonzero_parts: int
     # For each metric: its histogram; and its largest rank, with the first row that has it.
+    # Bin 0 is empty, except for the errors that a screen has counted and not yet spread.
     histograms: dict[str, Array]
     peaks: dict[str, tuple[int, int]]
 

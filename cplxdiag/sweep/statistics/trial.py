@@ -1,6 +1,6 @@
 """A few trial rows show which of a graph's choices a distribution makes.
 
-They are the same for every seed and engine, and they only ever change the speed.
+They are the same for every seed and engine, and no count or maximum depends on them.
 """
 
 from collections.abc import Sequence
