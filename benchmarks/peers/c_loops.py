@@ -24,11 +24,13 @@ def nanoseconds(loop, dtype, samples):
     ]
     header = f"typedef {DIALECT.types[fmt]} real;\n#define PRECISION {fmt.precision}\n"
     libraries = ["-lmpc", "-lmpfr"] * (loop == "mpc_loop") + ["-lm"]
+    # With AVX2, GCC 12 would fuse a formula as it pairs up the two parts in that scalar loop.
+    flags = FLAGS.split() + ["-fno-tree-slp-vectorize"] * (loop == "mpc_loop")
     with tempfile.TemporaryDirectory() as folder:
         inlined = "".join(functions).replace("\nvoid ", "\nstatic inline void ")
         Path(folder, "formulas.h").write_text(header + inlined)
         program = Path(folder, loop)
-        build = ["gcc", *FLAGS.split(), "-I", folder, HERE / f"{loop}.c", "-o", program, *libraries]
+        build = ["gcc", *flags, "-I", folder, HERE / f"{loop}.c", "-o", program, *libraries]
         subprocess.run(build, check=True)
         runs = [subprocess.check_output([program, str(samples)], text=True) for _ in range(3)]
     _check_against_sweep(runs[0], dtype)
