@@ -13,7 +13,7 @@ from cplxdiag.reference.batch import exact_scores
 from cplxdiag.reference.status import Status
 from cplxdiag.sweep.chunks import scoring_loop
 from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, samples_at
-from tests.support import ROOT, cli, needs_compiler
+from tests.support import ROOT, cli, needs_compiler, share
 
 
 def drawn(sweep, dist):
@@ -57,15 +57,18 @@ def test_statistics_are_those_of_the_oracle(op, dtype):
 @needs_compiler
 @pytest.mark.parametrize(
     "options",
-    [
-        "--op div --dtype complex64 -n 150001",
-        "--op div -n 70001",
-        "--op lerp --dtype complex32 -n 70001 --range 1e-3:100 --fix weight=0.3",
-        "--op add -b all --ftz --dtype complex64 -n 20001",
-        "--op atan --dtype complex64 -n 5001",
-        "--op log -n 300",
-        "--op mul -b vsx -n 1000 --search --budget 1e5 --dtype complex64",
-    ],
+    share(
+        [
+            "--op div --dtype complex64 -n 150001",
+            "--op div -n 70001",
+            "--op lerp --dtype complex32 -n 70001 --range 1e-3:100 --fix weight=0.3",
+            "--op add -b all --ftz --dtype complex64 -n 20001",
+            "--op atan --dtype complex64 -n 5001",
+            "--op log -n 300",
+            "--op mul -b vsx -n 1000 --search --budget 1e5 --dtype complex64",
+        ],
+        3,
+    ),
 )
 def test_engine_and_jobs_change_nothing(options):
     first, *others = (
