@@ -70,7 +70,7 @@ class Regressed(Exception):
 @click.option("--detail", is_flag=True, help="Print every finding in full, as Markdown does.")
 @format_options
 def audit(plot: str | None, detail: bool, form: str | None, as_json: bool, **options: Any) -> None:
-    """Check every op of a library, or what has changed since a baseline."""
+    """Every op of a library, checked afresh or against a baseline."""
     from pathlib import Path
 
     from cplxdiag.api.audit import audit
