@@ -32,7 +32,7 @@ from cplxdiag.ops.setting import Setting
 from cplxdiag.sweep.chunks import Progress
 from cplxdiag.sweep.domain import Domain, OperandDomain
 from cplxdiag.sweep.maps import choose_axes
-from cplxdiag.sweep.plan import MAX_SAMPLES, Analyses, Plan, default_effort, engine_for
+from cplxdiag.sweep.plan import MAX_SAMPLES, Analyses, Plan, default_effort, engines_for
 from cplxdiag.sweep.run import Sweep, first_samples, run
 from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, EXHAUSTIVE
 
@@ -103,7 +103,7 @@ def run_sweep(
         distributions,
         count,
         index(seed or 0),
-        engine_for(engine, effort, count),
+        *engines_for(engine, effort, count, len(distributions)),
     )
     analyses = Analyses(
         search,

@@ -165,6 +165,3 @@ class Primitive(Enum):
         self.operands = self.definition.operands.split()
 
     __hash__ = object.__hash__  # an Enum's own is written in Python, and every walk needs it
-
-
-SINKS = (Primitive.STORE, Primitive.TALLY, Primitive.PEAK, Primitive.COUNT, Primitive.COLLECT)

@@ -38,7 +38,7 @@ _Work = Callable[[str, int, int, int], list[Summary]]
 
 
 def scoring_loop(plan: Plan) -> ScoringLoop:
-    return ScoringLoop(plan.setting, plan.formulas, plan.sampler, plan.engine)
+    return ScoringLoop(plan.setting, plan.formulas, plan.sampler, plan.sampling_engine)
 
 
 def block_around(plan: Plan, row: int) -> range:
@@ -85,7 +85,8 @@ def sample(
         opened = cluster_pool(scheduler)
     else:
         chunks = -(-plan.samples // size) * len(plan.distributions)
-        workers = min(plan.workers(jobs), chunks)
+        is_brief = jobs is None and plan.samples * len(plan.distributions) <= size
+        workers = 1 if is_brief else min(plan.workers(jobs), chunks)
         opened = local_pool(workers, program.holds_gil)
     done = 0
 

@@ -19,6 +19,8 @@ from cplxdiag.sweep.sampling.distributions import Sampler, sampler
 from cplxdiag.sweep.sampling.draws import stream_key
 
 MAX_SAMPLES = 10**13
+# NumPy has scored this many before LLVM has compiled a scoring loop.
+_FEW_SAMPLES = 16_000
 _LONG_EXPRESSION = 24  # sums, products and quotients
 
 
@@ -45,11 +47,15 @@ def default_effort(setting: Setting, models: Sequence[Model]) -> Effort:
     return _FOR_ARITHMETIC if is_quick else _FOR_FUNCTIONS
 
 
-def engine_for(engine: str, effort: Effort, samples: int) -> str:
-    """A long expression takes so long to compile that `auto` leaves small runs to NumPy."""
-    return (
-        choose_engine(engine, samples) if effort is _FOR_LONG_EXPRESSIONS else choose_engine(engine)
-    )
+def engines_for(engine: str, effort: Effort, samples: int, distributions: int) -> tuple[str, str]:
+    """For the sampling, and for the analyses, whose many rows do not depend on the samples.
+
+    A long expression takes so long to compile that `auto` leaves small runs to NumPy altogether.
+    """
+    is_long = effort is _FOR_LONG_EXPRESSIONS
+    chosen = choose_engine(engine, samples) if is_long else choose_engine(engine)
+    is_brief = engine == "auto" and samples * distributions <= _FEW_SAMPLES
+    return "numpy" if is_brief else chosen, chosen
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,7 @@ class Plan:
     distributions: tuple[str, ...]
     samples: int
     seed: int
+    sampling_engine: str
     engine: str
 
     @cached_property

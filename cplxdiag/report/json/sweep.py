@@ -30,7 +30,7 @@ def sweep_json(sweep: Sweep) -> Json:
     record = {
         **setting_json(setting),
         "seed": plan.seed,
-        "engine": plan.engine,
+        "engine": plan.sampling_engine,
         "partial": sweep.partial,
         "maxima": "proven" if sweep.proven else "observed",
         "search_budget": sweep.analyses.budget if sweep.analyses.search else None,

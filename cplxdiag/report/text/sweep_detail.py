@@ -56,7 +56,8 @@ def detail_document(sweep: Sweep, verdict: Verdict) -> Document:
 def _conditions(sweep: Sweep) -> str:
     plan, fewest = sweep.plan, min(result.samples for result in sweep.results)
     text = (
-        f"{'at least ' * sweep.partial}{fewest:,} samples, seed {plan.seed}, {plan.engine} engine"
+        f"{'at least ' * sweep.partial}{fewest:,} samples, seed {plan.seed}, "
+        f"{plan.sampling_engine} engine"
     )
     return text + f", a search of {sweep.analyses.budget:,} evaluations" * sweep.analyses.search
 
