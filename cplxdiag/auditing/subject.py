@@ -66,4 +66,4 @@ class Subject(Plan):
 
 
 def subject_of(setting: Setting, model: Model, library: Library | None, seed: int) -> Subject:
-    return Subject(setting, [model], domain_of(setting), (), 0, seed, "numpy", library)
+    return Subject(setting, [model], domain_of(setting), (), 0, seed, "numpy", "numpy", library)
