@@ -183,7 +183,7 @@ def test_a_failing_case_ends_with_code_that_gets_it_right(case):
 
 def test_an_invalid_step_is_not_called_nothing():
     text = prose(cli("div inf 1 -b default --explain").out)
-    assert "in spite of invalid in" in text
+    assert "is invalid for inf and 0, and makes a NaN" in text
     assert "Nothing went wrong" not in text
     assert "the imaginary part may have either sign" in cli("compare --op sqrt -inf+nanj").out
 

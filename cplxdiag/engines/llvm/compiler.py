@@ -10,12 +10,13 @@ import llvmlite.binding as llvm
 import numpy as np
 
 from cplxdiag.engines.llvm.module import Module
+from cplxdiag.engines.llvm.sinks import SINK_WRITERS
 from cplxdiag.engines.llvm.spellings import respelled
 from cplxdiag.engines.protocol import BLOCK, DTYPES, Results
 from cplxdiag.formats.arrays import Array
 from cplxdiag.graph.lowering import lower
 from cplxdiag.graph.machine import column
-from cplxdiag.graph.nodes import Kind, Node, substitute, walk
+from cplxdiag.graph.nodes import Node, substitute, walk
 from cplxdiag.graph.primitives import Primitive
 from cplxdiag.graph.sinks import store
 from cplxdiag.graph.values import Value
@@ -79,9 +80,12 @@ class _Loop:
     def __init__(self, roots: Sequence[Node]) -> None:
         cpu, features, has_avx512 = _host()
         self._lanes = 16 if has_avx512 else 8
-        module = Module(respelled(roots, has_avx512), self._lanes, has_avx512)
+        roots = respelled(roots, has_avx512)
+        module = Module(roots, self._lanes, has_avx512)
         self._buffers, self._scratch_bytes = list(module.buffers), module.scratch_bytes
         self._owners = list(dict.fromkeys(owner for owner, _ in module.buffers))
+        # In the order in which they were given, whatever the stages in which they run.
+        self._sinks = [node for node in walk(roots) if node.primitive in SINK_WRITERS]
         target = llvm.Target.from_triple(llvm.get_process_triple())
         machine = target.create_target_machine(cpu=cpu, features=features, opt=1, jit=True)
         # In a context of its own, since the global one keeps every constant for ever.
@@ -99,15 +103,13 @@ class _Loop:
             aligned = -(-scratch.ctypes.data // _CACHE_LINE) * _CACHE_LINE
             self._run(rows, start, (ctypes.c_void_p * len(addresses))(*addresses), aligned)
         return {
-            owner.literal.label: _result(owner, arrays, rows, start)
-            for owner, arrays in memory.items()
-            if isinstance(owner, Node) and owner.type is Kind.NONE
+            sink.literal.label: _result(sink, memory[sink], rows, start) for sink in self._sinks
         }
 
     def _allocate(self, owner: Node | str, rows: int, inputs: Mapping[str, Any]) -> list[Array]:
         if isinstance(owner, str):
             values = np.ascontiguousarray(inputs[owner])
-            return [values if len(values) == rows else np.pad(values, (0, rows - len(values)))]
+            return [values if len(values) == rows else _padded(values, rows)]
         match owner.primitive:
             case Primitive.PARAMETER:
                 return [np.array([inputs[owner.literal]], np.int64)]
@@ -125,6 +127,11 @@ class _Loop:
             case Primitive.COUNT:
                 return [np.zeros(1, np.int64), np.zeros(1, np.int64)]
         return [np.zeros(1, np.int64), *(_mostly_unused(rows, arg) for arg in owner.args)]
+
+
+def _padded(values: Array, rows: int) -> Array:
+    """np.pad takes longer than a small call's whole loop."""
+    return np.concatenate([values, np.zeros(rows - len(values), values.dtype)])
 
 
 def _mostly_unused(rows: int, node: Node) -> Array:

@@ -33,6 +33,6 @@ def _test_of_choice(choice: Node, wanted: Node) -> Node | None:
     """where(condition, 1, 2) == 1 is the condition."""
     if choice.primitive is not Primitive.WHERE:
         return None
-    condition, then, otherwise = choice.args
+    condition, then, otherwise = map(choice.operand, ("condition", "then", "otherwise"))
     are_constants = then.primitive is otherwise.primitive is Primitive.CONSTANT
     return condition if are_constants and then is wanted is not otherwise else None

@@ -85,7 +85,7 @@ class ValueWriter(MaskWriter):
         )
 
     def _product(self, node: Node, left: str, right: str) -> str:
-        index, factor = node.args
+        index, factor = node.operand("left"), node.operand("right")
         if index.primitive is Primitive.ROW_INDEX and factor.primitive is Primitive.CONSTANT:
             return self._row_index(index, factor.literal)
         return self._instruction(node, left, right, real="fmul", integer="mul")
