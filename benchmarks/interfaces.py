@@ -11,6 +11,7 @@ import cplxdiag
 from benchmarks.peers import python_loops
 from benchmarks.peers.c_loops import FOUR
 from benchmarks.timing import best, comparison, comparisons, mpmath_loop, process, unit_operands
+from cplxdiag.engines import selection
 from cplxdiag.formats.floats import format_of
 
 CPLXDIAG = str(Path(sys.executable).with_name("cplxdiag"))
@@ -21,6 +22,9 @@ IMPORTS = "import numpy, click, rich.table"
 def python_calls():
     for dtype in ("complex64", "complex128"):
         for rows in (100, 1_000_000):
+            # So that a first call is one, whatever was compiled for the rows before.
+            selection._recently_built.cache_clear()
+            selection._usage_of.cache_clear()
             yield from _three_calls(dtype, rows)
 
 

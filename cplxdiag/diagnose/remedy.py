@@ -1,6 +1,7 @@
 """What to use in place of a formula that failed."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from cplxdiag.backends.backend import Evidence
@@ -9,7 +10,7 @@ from cplxdiag.backends.registry import BACKENDS, choose
 from cplxdiag.diagnose.case import Case
 from cplxdiag.diagnose.description import operations_of
 from cplxdiag.diagnose.results import results_of
-from cplxdiag.ops.setting import Setting
+from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.oracle.reference import exact_result
 from cplxdiag.reference.oracle.scoring import score
 from cplxdiag.reference.status import Score
@@ -61,9 +62,12 @@ def _scores(setting: Setting, models: Sequence[Model], case: Sequence[complex]) 
 
 
 def _remedy(setting: Setting, model: Model, failing: Model | None) -> Remedy:
-    def cost(formula: Model) -> int:
-        return sum(operations_of(formula, setting).values())
-
+    cost = _cost(model.formula, setting)
     if failing is None or failing.backend.live or failing.backend.evidence is Evidence.GIVEN:
-        return Remedy(model, cost(model), None, None)
-    return Remedy(model, cost(model), failing, cost(failing))
+        return Remedy(model, cost, None, None)
+    return Remedy(model, cost, failing, _cost(failing.formula, setting))
+
+
+@lru_cache(maxsize=16)
+def _cost(formula: Graph, setting: Setting) -> int:
+    return sum(operations_of(formula, setting).values())

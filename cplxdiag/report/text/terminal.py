@@ -1,6 +1,8 @@
 """A document laid out for a terminal. Numbers are never cut: a table too wide is stacked."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import zip_longest
 from textwrap import wrap
 
@@ -136,7 +138,9 @@ def _grid(grid: Grid, room: int) -> Iterator[Text]:
 def _fitted(texts: list[list[str]], grid: Grid, room: int, gap: str) -> Cells | None:
     """Each cell as lines, broken no more than it must be. None if the table cannot fit."""
     widest = max(len(text) for row in texts for text in row)
-    for longest in (widest + 1, *range(min(room, widest), 0, -1)):
+
+    @cache
+    def broken_at(longest: int) -> Cells:
         cells = [
             [
                 _broken(text, longest, side == "~")
@@ -146,9 +150,16 @@ def _fitted(texts: list[list[str]], grid: Grid, room: int, gap: str) -> Cells | 
         ]
         if grid.header and longest <= widest:
             cells[0] = [[line.rstrip() for line in name.split(BREAK)] for name in grid.header]
-        if _total(_widths(cells), gap) <= room:
-            return cells
-    return None
+        return cells
+
+    def fits(longest: int) -> bool:
+        return _total(_widths(broken_at(longest)), gap) <= room
+
+    if fits(widest + 1):
+        return broken_at(widest + 1)
+    ever_shorter = range(min(room, widest), 0, -1)
+    first_fit = bisect_left(ever_shorter, True, key=fits)
+    return broken_at(ever_shorter[first_fit]) if first_fit < len(ever_shorter) else None
 
 
 def _has_single_lines(cells: Cells | None) -> bool:

@@ -114,4 +114,4 @@ def compared(
 
 
 def _operations(plan: Plan, model: Model) -> dict[str, int] | None:
-    return None if model.backend.live else operations_of(model, plan.setting)
+    return None if model.backend.live else operations_of(model.formula, plan.setting)
