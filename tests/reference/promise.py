@@ -87,6 +87,11 @@ def _check_round(setting, seed):
         check_promise(setting, rows, "numpy", "compiled", every_rival=False)
 
 
+def _setting(op, dtype):
+    """A function's rivals need op-math in complex32. It does not change the reference."""
+    return setting_of(op, dtype, opmath=dtype == "complex32" and not OPS[op].arithmetic)
+
+
 def _long_run(log):
     """Each round covers everything, so a run that is cut short has left nothing out."""
     log.touch()
@@ -95,7 +100,7 @@ def _long_run(log):
         if (label := f"round {seed + 1} of {_ROUNDS}, {op} {dtype}") in done:
             continue
         try:
-            _check_round(setting_of(op, dtype), seed)
+            _check_round(_setting(op, dtype), seed)
             outcome = "kept"
         except (AssertionError, ArithmeticError) as failure:
             outcome = f"BROKEN {failure}"
