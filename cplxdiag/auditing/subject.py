@@ -12,7 +12,7 @@ from cplxdiag.diagnose.results import emulated
 from cplxdiag.formats.arrays import Array
 from cplxdiag.kernels.libraries.library import Library
 from cplxdiag.ops.setting import Graph, Setting
-from cplxdiag.reference.batch import ScoreArrays, observed_graph, references_and_scores
+from cplxdiag.reference.batch import ScoreArrays
 from cplxdiag.reference.status import Status
 from cplxdiag.sweep.plan import Plan
 
@@ -46,11 +46,9 @@ class Subject(Plan):
         return np.full(len(operands[0]), "") if raised is None else raised
 
     def measured(self, operands: Sequence[Array]) -> Measured:
-        given = (observed_graph(self.setting),)
-        references, (scores,) = references_and_scores(
-            self.setting, given, operands, self.engine, self.results(operands)
-        )
-        return self.with_exceptions(operands, references, scores)
+        reference = self.reference(operands)
+        scores = reference.scores(self.results(operands))
+        return self.with_exceptions(operands, reference.values, scores)
 
     def with_exceptions(
         self, operands: Sequence[Array], references: Array, scores: ScoreArrays

@@ -5,20 +5,30 @@ from collections.abc import Sequence
 from cplxdiag.backends.models import Model
 from cplxdiag.engines.selection import run
 from cplxdiag.formats.arrays import Array, as_arrays
+from cplxdiag.graph.nodes import Node
 from cplxdiag.graph.sinks import store
 from cplxdiag.graph.values import Complex, Real
-from cplxdiag.ops.setting import Setting
+from cplxdiag.ops.setting import Graph, Setting
 
 
 def emulated(
     setting: Setting, models: Sequence[Model], operands: Sequence[Array], engine: str = "auto"
 ) -> list[Array]:
     """Each model's results. Those with the same steps share one array."""
-    formulas = [model.formula for model in models]
-    sinks = tuple(store(graph, Complex(*map(Real, graph))) for graph in dict.fromkeys(formulas))
+    return computed(setting, [model.formula for model in models], operands, engine)
+
+
+def computed(
+    setting: Setting, formulas: Sequence[Graph], operands: Sequence[Array], engine: str
+) -> list[Array]:
     inputs = dict(zip(setting.op.operands, operands, strict=True))
-    results = run(sinks, engine, len(operands[0]), inputs)
+    results = run(result_sinks(formulas), engine, len(operands[0]), inputs)
     return [results[graph] for graph in formulas]
+
+
+def result_sinks(formulas: Sequence[Graph]) -> tuple[Node, ...]:
+    """Each is labelled with its formula."""
+    return tuple(store(graph, Complex(*map(Real, graph))) for graph in dict.fromkeys(formulas))
 
 
 def results_of(setting: Setting, models: Sequence[Model], case: Sequence[complex]) -> list[complex]:

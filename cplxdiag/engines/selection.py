@@ -78,13 +78,16 @@ def build(sinks: tuple[Node, ...], engine: str = "numpy") -> Program:
         return _recently_built(sinks, engine)
 
 
-def new_program(sinks: tuple[Node, ...], engine: str) -> Program:
-    """For a program too large to keep among the recent ones. Hold BUILDING meanwhile."""
+def new_program(sinks: tuple[Node, ...], engine: str, runs_long: bool = False) -> Program:
+    """For a program too large to keep among the recent ones. Hold BUILDING meanwhile.
+
+    One that runs long is worth more time to compile.
+    """
     if engine == "numpy":
         return Interpreter(sinks)
     from cplxdiag.engines.llvm.compiler import Compiled
 
-    return Compiled(sinks)
+    return Compiled(sinks, runs_long)
 
 
 _recently_built = lru_cache(maxsize=128)(new_program)

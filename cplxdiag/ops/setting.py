@@ -54,6 +54,10 @@ class Setting(NamedTuple):
     def operands(self) -> list[Complex]:
         return [operand(name, fmt) for name, fmt in self.operand_formats.items()]
 
+    @property
+    def operand_nodes(self) -> tuple[Node, ...]:
+        return tuple(node for z in self.operands for node in z.nodes)
+
     def has_complex_alpha(self, operands: Sequence[Any]) -> bool:
         """For one case's operands, or for arrays of them."""
         alpha = self.op.multiplier

@@ -16,7 +16,6 @@ from cplxdiag.graph.sinks import collect, only, store
 from cplxdiag.graph.values import Bool, Complex, Real, Value, operand
 from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.fast.measure import Measure, SymbolicScore, fast_reference
-from cplxdiag.reference.fast.reference import Reference
 from cplxdiag.reference.oracle.exact import reference_of
 from cplxdiag.reference.oracle.reference import exact_result
 from cplxdiag.reference.oracle.scoring import score
@@ -56,8 +55,8 @@ def references(setting: Setting, operands: Sequence[Array], engine: str = "auto"
     """Correctly rounded results; NaN where they are unspecified."""
     if _oracle_is_quicker(setting, operands, engine):
         return _exact_references(setting, operands)
-    results = _run(_reference_sinks(setting), setting, operands, engine)
-    return _completed_references(results, setting, operands)
+    results = _run(reference_sinks(setting), setting, operands, engine)
+    return completed_references(results, setting, operands)
 
 
 def scores(
@@ -71,21 +70,6 @@ def scores(
     columns = _scored(setting, distinct, ScoreArrays._fields, operands, engine, observed)
     scored = {graph: ScoreArrays(*fields) for graph, fields in zip(distinct, columns, strict=True)}
     return [scored[graph] for graph in graphs]
-
-
-def references_and_scores(
-    setting: Setting,
-    graphs: tuple[Graph, ...],
-    operands: Sequence[Array],
-    engine: str,
-    observed: Array | None = None,
-) -> tuple[Array, list[ScoreArrays]]:
-    """Both from one program, so that the reference is compiled once."""
-    fields = ScoreArrays._fields
-    sinks = *_reference_sinks(setting), *_score_sinks(setting, graphs, fields)
-    results = _run(sinks, setting, operands, engine, observed)
-    columns = _completed_scores(results, len(graphs), fields, setting, operands)
-    return _completed_references(results, setting, operands), [ScoreArrays(*c) for c in columns]
 
 
 def ulp_errors(setting: Setting, operands: Sequence[Array], observed: Array) -> Array:
@@ -140,11 +124,11 @@ def _scored(
         values = _run(sinks, setting, operands, engine, observed)
         scored = exact_scores(setting, operands, [values[place] for place in range(len(graphs))])
         return [[getattr(arrays, field) for field in fields] for arrays in scored]
-    results = _run(_score_sinks(setting, graphs, fields), setting, operands, engine, observed)
-    return _completed_scores(results, len(graphs), fields, setting, operands)
+    results = _run(score_sinks(setting, graphs, fields), setting, operands, engine, observed)
+    return completed_scores(results, len(graphs), fields, setting, operands)
 
 
-def _completed_references(results: Results, setting: Setting, operands: Sequence[Array]) -> Array:
+def completed_references(results: Results, setting: Setting, operands: Sequence[Array]) -> Array:
     values: Array = results["value"]
     (rows,) = results["undecided"]
     if len(rows):
@@ -152,7 +136,7 @@ def _completed_references(results: Results, setting: Setting, operands: Sequence
     return values
 
 
-def _completed_scores(
+def completed_scores(
     results: Results,
     count: int,
     fields: tuple[str, ...],
@@ -181,23 +165,18 @@ def _run(
     return run(sinks, engine, len(operands[0]), inputs)
 
 
-@lru_cache(maxsize=16)
-def _reference(setting: Setting) -> Reference:
-    return fast_reference(setting.op.name, setting.operands, setting.fmt)
-
-
 @lru_cache
-def _reference_sinks(setting: Setting) -> tuple[Node, ...]:
-    reference = _reference(setting)
+def reference_sinks(setting: Setting) -> tuple[Node, ...]:
+    reference = fast_reference(setting.op.name, setting.operands, setting.fmt)
     undecided = truth(False) if reference.undecided is None else reference.undecided
     return store("value", reference.value), only(undecided, collect("undecided", row_index()))
 
 
 @lru_cache
-def _score_sinks(
+def score_sinks(
     setting: Setting, graphs: tuple[Graph, ...], fields: tuple[str, ...]
 ) -> tuple[Node, ...]:
-    measure = Measure(_reference(setting), setting.fmt)
+    measure = Measure(fast_reference(setting.op.name, setting.operands, setting.fmt), setting.fmt)
     judged = [field for field in fields if field != "value"]
 
     def view(verdict: SymbolicScore) -> tuple[Value, ...]:

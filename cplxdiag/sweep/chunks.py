@@ -20,7 +20,7 @@ from cplxdiag.sweep.sampling.distributions import (
     samples_at,
 )
 from cplxdiag.sweep.statistics.results import Example, Result
-from cplxdiag.sweep.statistics.scoring_loop import ScoringLoop
+from cplxdiag.sweep.statistics.scoring_loop import ScoringLoop, is_short
 from cplxdiag.sweep.statistics.screen import Screen, screen_after
 from cplxdiag.sweep.statistics.summary import Summary
 from cplxdiag.sweep.statistics.tails import with_later_rows
@@ -38,7 +38,8 @@ _Work = Callable[[str, int, int, int], list[Summary]]
 
 
 def scoring_loop(plan: Plan) -> ScoringLoop:
-    return ScoringLoop(plan.setting, plan.formulas, plan.sampler, plan.sampling_engine)
+    in_steps = is_short(plan.samples * len(plan.distributions))
+    return ScoringLoop(plan.setting, plan.formulas, plan.sampler, plan.sampling_engine, in_steps)
 
 
 def block_around(plan: Plan, row: int) -> range:

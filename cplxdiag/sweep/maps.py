@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cplxdiag.diagnose.results import computed
 from cplxdiag.errors import InputError, unknown
 from cplxdiag.formats.arrays import Array
 from cplxdiag.ops.definition import Op
-from cplxdiag.reference.batch import references
 from cplxdiag.reference.conditioning import ill_conditioned_rows
 from cplxdiag.reference.status import Status
 from cplxdiag.sweep.cases import constrained, free_rows
@@ -93,13 +93,13 @@ def maps_of(
     plan: Plan, axes: Sequence[Axis], operands: Sequence[Array], shape: tuple[int, int, int]
 ) -> list[ErrorMap]:
     """For each backend. `shape` is that of the operands: rows, columns, and samples in a cell."""
-    reference = references(plan.setting, operands, plan.engine)
-    overflows = np.isinf(reference).reshape(shape).mean(axis=2)
+    reference = plan.reference(operands)
+    overflows = np.isinf(reference.values).reshape(shape).mean(axis=2)
     cells = {}
     for formula in plan.formulas:  # one at a time, to keep memory small
-        (scored,) = plan.scores([formula], operands)
+        scored = reference.scores(*computed(plan.setting, [formula], operands, plan.engine))
         finite = np.where(np.isfinite(scored.rel_u), scored.rel_u, 0)
-        excused = ill_conditioned_rows(plan.setting, operands, scored, reference)
+        excused = ill_conditioned_rows(plan.setting, operands, scored, reference.values)
         figures = scored.status, finite, np.where(excused, Status.INEXACT, scored.status)
         cells[formula] = [values.reshape(shape).max(axis=2) for values in figures] + [overflows]
     across, up = axes

@@ -13,6 +13,7 @@ from cplxdiag.formats.arrays import Array
 from cplxdiag.ops.arithmetic import Arithmetic
 from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.batch import ScoreArrays, scores
+from cplxdiag.reference.stored import StoredReference
 from cplxdiag.sweep.domain import Domain
 from cplxdiag.sweep.executors import available_cores
 from cplxdiag.sweep.sampling.distributions import Sampler, sampler
@@ -84,6 +85,9 @@ class Plan:
 
     def random(self, *purpose: object) -> np.random.Generator:
         return np.random.default_rng(stream_key(self.seed, *purpose))
+
+    def reference(self, operands: Sequence[Array]) -> StoredReference:
+        return StoredReference(self.setting, operands, self.engine)
 
     def scores(self, formulas: Sequence[Graph], operands: Sequence[Array]) -> list[ScoreArrays]:
         return scores(self.setting, formulas, operands, self.engine)

@@ -12,15 +12,16 @@ from cplxdiag.backends.models import Model
 from cplxdiag.diagnose.fusions.search import FusionSearch
 from cplxdiag.diagnose.identify import identify
 from cplxdiag.diagnose.matching import Match, likeliest_first
-from cplxdiag.diagnose.results import emulated
+from cplxdiag.diagnose.results import computed, emulated
 from cplxdiag.engines.selection import choose_engine
 from cplxdiag.formats.arrays import Array
 from cplxdiag.inputs.tables.remarks import Remarks
 from cplxdiag.ops.setting import Graph, Setting
-from cplxdiag.reference.batch import OBSERVED, ScoreArrays, observed_graph, references, scores
+from cplxdiag.reference.batch import OBSERVED, ScoreArrays, observed_graph
+from cplxdiag.reference.stored import StoredReference
 from cplxdiag.sweep.executors import available_cores, local_pool
 from cplxdiag.sweep.statistics.results import Result, cases_by_row, result_of
-from cplxdiag.sweep.statistics.scoring_loop import ScoringLoop
+from cplxdiag.sweep.statistics.scoring_loop import ScoringLoop, is_short
 from cplxdiag.sweep.statistics.summary import Summary
 
 _STREAMED = 4096
@@ -72,16 +73,17 @@ class Table(NamedTuple):
         return {"row": row + 1} | ({} if self.lines is None else {"line": int(self.lines[row])})
 
     def chunks(self) -> Iterator[Chunk]:
-        graphs, engine = [model.formula for model in self.columns], _engine_for(self)
+        graphs, engine = [model.formula for model in self.models], _engine_for(self)
         for start in range(0, self.rows, _STREAMED):
             window = slice(start, start + _STREAMED)
             operands = [z[window] for z in self.operands]
-            observed = None if self.observed is None else self.observed[window]
-            scored = scores(self.setting, graphs, operands, engine, observed)
+            reference = StoredReference(self.setting, operands, engine)
+            results = computed(self.setting, graphs, operands, engine)
+            results += [] if self.observed is None else [self.observed[window]]
             rows = np.arange(start, start + len(operands[0]))
             lines = {} if self.lines is None else {"line": self.lines[window]}
-            reference = references(self.setting, operands, engine)
-            yield Chunk({"row": rows + 1, **lines}, operands, reference, *_distinct(scored))
+            scored = _distinct(reference, results)
+            yield Chunk({"row": rows + 1, **lines}, operands, reference.values, *scored)
 
 
 def _engine_for(table: Table) -> str:
@@ -89,10 +91,10 @@ def _engine_for(table: Table) -> str:
     return choose_engine("auto", table.rows, nodes)
 
 
-def _distinct(columns: list[ScoreArrays]) -> tuple[ScoreArrays, Array]:
-    """The results that no earlier column has in their row, and each result's place among them."""
+def _distinct(reference: StoredReference, columns: list[Array]) -> tuple[ScoreArrays, Array]:
+    """The scores of results that no earlier column has in their row, and each result's place."""
     unique = {id(column): column for column in columns}  # backends with one formula share theirs
-    fields = ScoreArrays(*map(np.stack, zip(*unique.values(), strict=True)))
+    fields = ScoreArrays(*map(np.stack, zip(*map(reference.scores, unique.values()), strict=True)))
     re, im = (_bits(part) for part in (fields.value.real, fields.value.imag))
     earliest = np.array(
         [((re[: n + 1] == re[n]) & (im[: n + 1] == im[n])).argmax(0) for n in range(len(unique))]
@@ -129,9 +131,9 @@ def summarize_table(table: Table) -> TableSummary:
 
     rows = sorted({row for each in summaries.values() for row in each.notable_rows().values()})
     operands = [z[rows] for z in table.operands]
-    computed = [model for model in columns if model.name not in given]
+    others = [model for model in columns if model.name not in given]
     values = {name: results[rows] for name, results in given.items()}
-    values |= zip((m.name for m in computed), emulated(setting, computed, operands), strict=True)
+    values |= zip((m.name for m in others), emulated(setting, others, operands), strict=True)
     results = [
         result_of(
             setting,
@@ -151,9 +153,8 @@ def summarize_table(table: Table) -> TableSummary:
 def _summaries(
     table: Table, graphs: tuple[Graph, ...], given: dict[str, Array]
 ) -> dict[Graph, Summary]:
-    setting = table.setting
-    parts = tuple(node for z in setting.operands for node in z.nodes)
-    loop = ScoringLoop(setting, graphs, parts, _engine_for(table))
+    setting, engine = table.setting, _engine_for(table)
+    loop = ScoringLoop(setting, graphs, setting.operand_nodes, engine, is_short(table.rows))
     program = loop.program()
     inputs = dict(zip(setting.op.operands, table.operands, strict=True)) | given
     size = min(program.chunk_rows, 1 << 17)

@@ -18,6 +18,7 @@ from cplxdiag.ops.registry import OPS
 from cplxdiag.reference import batch
 from cplxdiag.reference.oracle.exact import reference_of
 from cplxdiag.reference.oracle.reference import exact_result
+from cplxdiag.reference.stored import StoredReference
 from cplxdiag.sweep.domain import OperandDomain
 from cplxdiag.sweep.sampling.distributions import DISTRIBUTIONS, sampler, samples_at
 from tests.reference.hard_operands import hard_operands
@@ -56,10 +57,15 @@ def check_promise(setting, operands, *engines, every_rival=True):
         rows = np.arange(len(wanted))
         got = np.stack(rivals)[rows % len(rivals), rows]
     (slow,) = batch.exact_scores(setting, operands, [got])
+    check_against(setting, operands, wanted, slow, engines)
 
-    graphs = (batch.observed_graph(setting),)
+
+def check_against(setting, operands, wanted, slow, engines):
+    """`wanted` and `slow` are the oracle's references and scores."""
+    got = slow.value
     for engine in engines:
-        reference, (fast,) = batch.references_and_scores(setting, graphs, operands, engine, got)
+        stored = StoredReference(setting, operands, engine)
+        reference, fast = stored.values, stored.scores(got)
         wrong = ~same_bits(reference, wanted)
         wrong |= (fast.status != slow.status) | (fast.nonzero_part != slow.nonzero_part)
         for field in ("ulp_re", "ulp_im", "rel_u"):

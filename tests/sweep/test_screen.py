@@ -11,12 +11,14 @@ from cplxdiag.reference.fast.estimate import MARGIN, MOST_ULPS, Estimate
 from cplxdiag.reference.status import Status
 from cplxdiag.sweep import chunks
 from cplxdiag.sweep.sampling.distributions import samples_at
+from cplxdiag.sweep.statistics import scoring_loop
 from tests.support import needs_compiler
 
 
 def swept(monkeypatch, head, op, **options):
     monkeypatch.setattr(chunks, "FEWEST_SCREENED", head + 1 if head else 10**9)
     monkeypatch.setattr(chunks, "HEAD", head)
+    monkeypatch.setattr(scoring_loop, "FEWEST_FOR_ONE_PROGRAM", 0)
     options = {"backends": "default", "engine": "numpy", "jobs": 1, "advice": False, **options}
     return cplxdiag.run_sweep(op, **options)
 

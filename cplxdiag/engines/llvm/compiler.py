@@ -25,28 +25,32 @@ _SIGNATURE = ctypes.CFUNCTYPE(
     None, ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p
 )
 _CACHE_LINE = 64
+# Vectors of two registers run up to a fifth faster than those of one, but take nearly twice as long
+# to compile. That is little for a program of up to this many nodes.
+_SHORT_PROGRAM = 1200
 
 
 class Compiled:
     """A program as machine code. Live calls run between two compiled loops."""
 
-    def __init__(self, sinks: Sequence[Node]) -> None:
+    def __init__(self, sinks: Sequence[Node], runs_long: bool = False) -> None:
         roots = lower(sinks)
         nodes = walk(roots)
         self._calls = [node for node in nodes if node.primitive is Primitive.LIVE_CALL]
         self.holds_gil = bool(self._calls)
+        registers = 2 if runs_long or len(nodes) <= _SHORT_PROGRAM else 1
         calls_library = any(node.primitive is Primitive.CALL for node in nodes)
         self.chunk_rows = BLOCK * (2 if self._calls else 16 if calls_library else 256)
         if self._calls:
             args = dict.fromkeys(arg for call in self._calls for arg in call.args)
-            self._arguments = _Loop([store(arg, Value(arg)) for arg in args])
+            self._arguments = _Loop([store(arg, Value(arg)) for arg in args], registers)
             results = {
                 node: column(_name(node.operand("of"), node.literal), node.type)
                 for node in nodes
                 if node.primitive is Primitive.RESULT and node.operand("of") in self._calls
             }
             roots = substitute(roots, results)
-        self._main = _Loop(roots)
+        self._main = _Loop(roots, registers)
 
     def __call__(self, rows: int, inputs: Mapping[str, Any], start: int = 0) -> Results:
         given = dict(inputs)
@@ -77,9 +81,10 @@ def _host() -> tuple[str, str, bool]:
 
 
 class _Loop:
-    def __init__(self, roots: Sequence[Node]) -> None:
+    def __init__(self, roots: Sequence[Node], registers: int) -> None:
+        """A vector has as many lanes as that many registers hold doubles."""
         cpu, features, has_avx512 = _host()
-        self._lanes = 16 if has_avx512 else 8
+        self._lanes = registers * (8 if has_avx512 else 4)
         roots = respelled(roots, has_avx512)
         module = Module(roots, self._lanes, has_avx512)
         self._buffers, self._scratch_bytes = list(module.buffers), module.scratch_bytes

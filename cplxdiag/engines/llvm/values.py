@@ -67,10 +67,19 @@ class ValueWriter(MaskWriter):
 
     def _input(self, node: Node) -> str:
         name, part = node.literal.name, node.literal.part
+        if node.type is Kind.BOOL:
+            return self._flags(name)
         width = 1 if part is None else 2
         stored = f"<{width * self.lanes} x {SCALARS[node.type].name}>"
         loaded = self._emit(f"load {stored}, ptr {self._at_row(name, node.type, width)}, align 4")
         return loaded if part is None else self._every_other(node.type, loaded, part)
+
+    def _flags(self, name: str) -> str:
+        """NumPy gives each a byte."""
+        stored = f"<{self.lanes} x i8>"
+        loaded = self._emit(f"load {stored}, ptr {self._at_row(name, Kind.BOOL, 1)}, align 1")
+        whole = self._emit(f"zext {stored} {loaded} to {self._vector(Kind.INT32)}")
+        return self._compare("icmp ne", Kind.INT32, whole, "zeroinitializer")
 
     def _parameter(self, node: Node) -> str:
         with self._before_loop():

@@ -75,6 +75,9 @@ class _Block:
         nodes = schedule(roots, known)
         inside = known | set(nodes)
         self._arms = {node: _Block(rare_args(node), inside) for node in nodes if rare_args(node)}
+        self.inputs: set[str] = {n.literal.name for n in nodes if n.primitive is Primitive.INPUT}
+        self.inputs |= {node.literal for node in nodes if node.primitive is Primitive.PARAMETER}
+        self.inputs.update(*(arm.inputs for arm in self._arms.values()))
         last_reader: dict[Node, Node] = {}
         for node in nodes:
             borrowed = self._arms[node].borrowed if node in self._arms else []
@@ -106,7 +109,7 @@ class _Block:
         chosen = slice(None) if condition.all() else np.flatnonzero(condition)
         arm = self._arms[node]
         inner = {name: _take(values[name], chosen) for name in arm.borrowed}
-        given = {name: _take(value, chosen) for name, value in rows.given.items()}
+        given = {name: _take(rows.given[name], chosen) for name in arm.inputs}
         arm.run(inner, _Rows(rows.indices[chosen], given, rows.pieces))
         results = [np.array(rows.spread(result)) for result in results]
         for result, rare in zip(results, rare_args(node), strict=False):

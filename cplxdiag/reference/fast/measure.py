@@ -1,7 +1,7 @@
 """The error and status of a result, as a graph."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from math import inf, nan
 from operator import or_
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cplxdiag.formats.floats import BINARY64, Format
 from cplxdiag.graph.functions import copysign, isfinite, isinf, isnan, iszero, where
 from cplxdiag.graph.machine import Int, Values, integer, maximum, minimum, rarely, truth
-from cplxdiag.graph.nodes import Kind
+from cplxdiag.graph.nodes import Kind, Node
 from cplxdiag.graph.values import Bool, Complex, Real
 from cplxdiag.ops.functions.definition import Function
 from cplxdiag.ops.registry import op_named
@@ -40,7 +40,12 @@ class SymbolicScore(NamedTuple):
 
 
 def fast_reference(op: str, operands: Sequence[Complex], fmt: Format) -> Reference:
-    definition = op_named(op)
+    return _traced(op, tuple(z.nodes for z in operands), fmt)
+
+
+@lru_cache(maxsize=16)
+def _traced(op: str, nodes: tuple[tuple[Node, Node], ...], fmt: Format) -> Reference:
+    definition, operands = op_named(op), [Complex(Real(re), Real(im)) for re, im in nodes]
     if not isinstance(definition, Function):
         return rational_reference(op, operands, fmt)
     from cplxdiag.reference.fast.functions.reference import function_reference

@@ -48,13 +48,13 @@ class Adviser:
 
     def advise(self, formula: Graph) -> Advice:
         model = next(model for model in self._plan.models if model.formula == formula)
-        return self._advised(Trials(partial(ScoredCases, self._plan, model), self._cases))
+        return self._advised(Trials(partial(ScoredCases, model), self._cases))
 
     def advise_between(self, actual: Model, expected: Model) -> Advice:
         """For a test that compares two formulas with each other."""
 
         def advised(own_errors: bool) -> Advice:
-            scored = partial(ComparedCases, self._plan, actual, expected, own_errors=own_errors)
+            scored = partial(ComparedCases, actual, expected, own_errors=own_errors)
             return self._advised(Trials(scored, self._cases))
 
         # A fault that both share, as on a branch cut, does not keep them from being compared.

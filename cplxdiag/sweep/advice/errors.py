@@ -9,25 +9,21 @@ from cplxdiag.diagnose.results import emulated
 from cplxdiag.formats.arrays import Array
 from cplxdiag.graph.nodes import uses
 from cplxdiag.graph.primitives import Primitive
-from cplxdiag.reference.batch import observed_graph, references_and_scores
 from cplxdiag.reference.status import Status, accuracy_limit
+from cplxdiag.reference.stored import StoredReference
 from cplxdiag.sweep.advice.results import Obstacle, Yardstick
 from cplxdiag.sweep.against.pairs import relative_difference
-from cplxdiag.sweep.plan import Plan
 
 
 class ScoredCases:
     """One formula's results on some cases, with their references."""
 
     @np.errstate(all="ignore")
-    def __init__(self, plan: Plan, model: Model, cases: Array) -> None:
-        setting, operands = plan.setting, list(cases)
+    def __init__(self, model: Model, stored: StoredReference) -> None:
+        setting, cases = stored.setting, np.stack(stored.operands)
         self.cases, self._fmt, self._formula = cases, setting.fmt, model.formula
-        # Scored as given results, so that one compiled reference serves every formula.
-        (self.values,) = emulated(setting, [model], operands, plan.engine)
-        reference, (self._scores,) = references_and_scores(
-            setting, (observed_graph(setting),), operands, plan.engine, self.values
-        )
+        (self.values,) = emulated(setting, [model], stored.operands, stored.engine)
+        reference, self._scores = stored.values, stored.scores(self.values)
         self._reference = reference.astype(np.complex128)
         self._size = abs(self._reference)
 
@@ -105,11 +101,11 @@ class ComparedCases(ScoredCases):
 
     @np.errstate(all="ignore")
     def __init__(
-        self, plan: Plan, model: Model, expected: Model, cases: Array, own_errors: bool
+        self, model: Model, expected: Model, stored: StoredReference, own_errors: bool
     ) -> None:
-        super().__init__(plan, model, cases)
+        super().__init__(model, stored)
         self._own_errors, self._actual = own_errors, copy(self)
-        self._expected, fmt = ScoredCases(plan, expected, cases), self._fmt
+        self._expected, fmt = ScoredCases(expected, stored), self._fmt
         self._reference = self._expected.values.astype(np.complex128)
         self._size = abs(self._reference)
         # An assertion can leave out only those poles at which the expected value is not finite.

@@ -10,6 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from cplxdiag.formats.arrays import Array, joined, parts
+from cplxdiag.reference.stored import StoredReference
 from cplxdiag.sweep.cases import constrained
 from cplxdiag.sweep.domain import Domain
 from cplxdiag.sweep.plan import MAX_SAMPLES, Plan
@@ -24,6 +25,7 @@ class HardCases:
 
     def __init__(self, plan: Plan, core: Domain, known: Sequence[Example]) -> None:
         """Samples come from each distribution, and from `cancel` again within the narrow `core`."""
+        self._plan = plan
         self.zero_parts = tuple(
             operand.name
             for operand in plan.domain
@@ -40,21 +42,24 @@ class HardCases:
         operands = sorted((case.operands for case in known), key=repr)
         self._known = np.array(operands, self._samples.dtype).reshape(-1, len(core)).T
         # Formulas mostly try the same ranges.
-        self.few, self.many = lru_cache(256)(self._few), lru_cache(8)(self._many)
+        self.few, self.many = lru_cache(64)(self._few), lru_cache(8)(self._many)
 
-    def _few(self, domain: Domain) -> Array:
+    def _few(self, domain: Domain) -> StoredReference:
         """Mostly corners, which are where a range that is too wide shows it."""
         return self._cases(domain, _ROWS // 4, self._samples[:, ::61])
 
-    def _many(self, domain: Domain) -> Array:
+    def _many(self, domain: Domain) -> StoredReference:
         inside = (self.moved_into(domain, self._known) == self._known).all(axis=0)
         samples = np.concatenate([self._samples, self._known[:, inside]], axis=1)
         return self._cases(domain, 2 * _ROWS, samples)
 
-    def _cases(self, domain: Domain, corners: int, samples: Array) -> Array:
+    def _cases(self, domain: Domain, corners: int, samples: Array) -> StoredReference:
         cancelling = _scaled_to_ends(domain, self._cancelling[:, : corners // 2])
         moved = self.moved_into(domain, np.concatenate([samples, cancelling], axis=1))
-        return np.concatenate([self._corners(domain, corners), moved], axis=1)
+        return self.with_reference(np.concatenate([self._corners(domain, corners), moved], axis=1))
+
+    def with_reference(self, cases: Array) -> StoredReference:
+        return self._plan.reference(list(cases))
 
     def moved_into(self, domain: Domain, cases: Array) -> Array:
         """A part that is too small goes to the range's end or, every other time, to its axis."""

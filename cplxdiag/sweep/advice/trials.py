@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cplxdiag.formats.arrays import Array
+from cplxdiag.reference.stored import StoredReference
 from cplxdiag.sweep.advice.errors import ScoredCases
 from cplxdiag.sweep.advice.hard_cases import HardCases
 from cplxdiag.sweep.advice.results import Yardstick
@@ -28,22 +29,23 @@ class WorstCase(NamedTuple):
 
 
 class Trials:
-    def __init__(self, scored: Callable[[Array], ScoredCases], cases: HardCases) -> None:
+    def __init__(self, scored: Callable[[StoredReference], ScoredCases], cases: HardCases) -> None:
         self._scored, self._cases = scored, cases
-        self.thorough = lru_cache(4)(lambda domain: self._scored(cases.many(domain)))
+        # With no reference to `self`, so that its arrays go as soon as the formula is done.
+        self.thorough = lru_cache(4)(lambda domain: scored(cases.many(domain)))
 
     def quick(self, domain: Domain) -> ScoredCases:
         return self._scored(self._cases.few(domain))
 
     def of_one(self, case: Array, domain: Domain) -> ScoredCases:
         """The case, with its parts moved into the range."""
-        return self._scored(self._cases.moved_into(domain, case[:, None]))
+        return self._on(self._cases.moved_into(domain, case[:, None]))
 
     def searched(self, domain: Domain, yardstick: Yardstick) -> WorstCase:
         """A thorough trial, and a directed search from its worst cases."""
 
         def evaluate(cases: Array) -> tuple[Array, Array]:
-            scored = self._scored(cases)
+            scored = self._on(cases)
             return scored.errors(yardstick), scored.values
 
         trial = self.thorough(domain)
@@ -58,3 +60,6 @@ class Trials:
         if top.height > worst.error:
             worst = WorstCase(*top, worst.samples)
         return worst._replace(error=float(worst.error), samples=worst.samples + _SEARCH_BUDGET)
+
+    def _on(self, cases: Array) -> ScoredCases:
+        return self._scored(self._cases.with_reference(cases))

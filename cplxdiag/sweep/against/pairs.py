@@ -9,8 +9,6 @@ from cplxdiag.formats.arrays import Array
 from cplxdiag.reference.batch import (
     ScoreArrays,
     exact_scores,
-    observed_graph,
-    references_and_scores,
 )
 from cplxdiag.reference.conditioning import SMALL_ERROR, ill_conditioned_rows
 from cplxdiag.reference.status import Status
@@ -54,10 +52,8 @@ class Pairs(NamedTuple):
 
 def scored_pairs(plan: Plan, operands: Sequence[Array], new: Array, old: Array) -> Pairs:
     """As given results, so that one program serves every pair of formulas."""
-    setting, given = plan.setting, (observed_graph(plan.setting),)
-    (reference, (of_new,)), (_, (of_old,)) = (
-        references_and_scores(setting, given, operands, plan.engine, got) for got in (new, old)
-    )
+    setting, stored = plan.setting, plan.reference(operands)
+    reference, of_new, of_old = stored.values, stored.scores(new), stored.scores(old)
     is_large = of_new.failed | (of_new.rel_u > SMALL_ERROR)
     as_failures = of_new._replace(status=is_large * Status.INACCURATE.value)
     is_excused = ill_conditioned_rows(setting, operands, as_failures, reference)

@@ -12,7 +12,6 @@ from cplxdiag.engines.protocol import BLOCK
 from cplxdiag.formats.arrays import Array
 from cplxdiag.formats.digits import operand_text
 from cplxdiag.ops.landmarks import Landmarks
-from cplxdiag.reference.batch import observed_graph, references_and_scores
 from cplxdiag.reference.conditioning import ill_conditioned_rows
 from cplxdiag.reference.status import FAILURES, Status
 from cplxdiag.sweep.domain import OperandDomain
@@ -53,11 +52,12 @@ def hard_inputs(sweep: Sweep) -> HardInputs:
     groups = [(reason, places[-1][[place]]) for place, (reason, _) in enumerate(found)]
     groups += zip(landmarks, places[len(samples) :], strict=False)
     models = list({model.formula: model for model in reversed(plan.models)}.values())[::-1]
-    given, operands = (observed_graph(setting),), list(cases)
+    operands = list(cases)
+    reference = plan.reference(operands)
     for model, values in zip(models, emulated(setting, models, operands, plan.engine), strict=True):
-        expected, (scores,) = references_and_scores(setting, given, operands, plan.engine, values)
+        scores = reference.scores(values)
         status = scores.status
-        fair = ~ill_conditioned_rows(setting, operands, scores, expected)
+        fair = ~ill_conditioned_rows(setting, operands, scores, reference.values)
         errors = np.where(scores.failed | np.isnan(scores.rel_u), 0, scores.rel_u)
         groups += _error_groups(model, sampled, status * fair, errors)
         groups += [
@@ -68,7 +68,8 @@ def hard_inputs(sweep: Sweep) -> HardInputs:
     specified = status != Status.UNSPECIFIED
     reasons = _chosen(cases, [(reason, rows[specified[rows]]) for reason, rows in groups])
     rows = list(reasons)
-    return HardInputs(list(cases[:, rows]), expected[rows], list(map("; ".join, reasons.values())))
+    expected = reference.values[rows]
+    return HardInputs(list(cases[:, rows]), expected, list(map("; ".join, reasons.values())))
 
 
 def _found_by(sweep: Sweep) -> Iterator[tuple[str, Example]]:

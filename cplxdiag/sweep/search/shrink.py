@@ -11,7 +11,7 @@ from cplxdiag.formats.arrays import Array, as_arrays
 from cplxdiag.formats.digits import real_text
 from cplxdiag.formats.floats import Format
 from cplxdiag.ops.setting import Graph
-from cplxdiag.reference.batch import ScoreArrays, observed_graph, references_and_scores
+from cplxdiag.reference.batch import ScoreArrays
 from cplxdiag.reference.conditioning import ill_conditioned_rows
 from cplxdiag.sweep.cases import operands_in, table_of
 from cplxdiag.sweep.plan import Plan
@@ -69,9 +69,8 @@ def _scored(
     """As given results, so that one program serves every formula, and the advice too."""
     setting, models = plan.setting, {model.formula: model for model in plan.models}
     results = emulated(setting, [models[formula] for formula in formulas], operands)
-    given = (observed_graph(setting),)
-    each = [references_and_scores(setting, given, operands, plan.engine, got) for got in results]
-    return each[0][0], [scores for _, (scores,) in each]
+    reference = plan.reference(operands)
+    return reference.values, list(map(reference.scores, results))
 
 
 @lru_cache(maxsize=64)

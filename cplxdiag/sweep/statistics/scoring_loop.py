@@ -13,7 +13,7 @@ from cplxdiag.graph.nodes import Node
 from cplxdiag.graph.sinks import only
 from cplxdiag.graph.values import Bool, Complex
 from cplxdiag.ops.setting import Graph, Setting
-from cplxdiag.reference.batch import exact_scores, for_oracle
+from cplxdiag.reference.batch import exact_scores, for_oracle, observed_graph
 from cplxdiag.reference.conditioning import (
     can_be_ill_conditioned,
     ill_conditioned_rows,
@@ -22,12 +22,20 @@ from cplxdiag.reference.conditioning import (
 from cplxdiag.reference.fast.measure import Measure, fast_reference
 from cplxdiag.sweep.sampling.distributions import Sampler, operands_of
 from cplxdiag.sweep.statistics.ranks import RankedScore, ranked
+from cplxdiag.sweep.statistics.steps import Steps
 from cplxdiag.sweep.statistics.summary import (
     Summary,
     read_summary,
     summarize,
     summary_sinks,
 )
+
+# From this many rows on, one program for everything repays its compiling.
+FEWEST_FOR_ONE_PROGRAM = 2_000_000
+
+
+def is_short(rows: int) -> bool:
+    return rows < FEWEST_FOR_ONE_PROGRAM
 
 
 class ScoredRow(NamedTuple):
@@ -48,6 +56,7 @@ class ScoringLoop(NamedTuple):
     graphs: tuple[Graph, ...]
     operands: Sampler
     engine: str
+    in_steps: bool
 
     def program(self) -> Program:
         with BUILDING:
@@ -99,7 +108,15 @@ _HELD: WeakValueDictionary[ScoringLoop, Program] = WeakValueDictionary()
 
 @lru_cache(maxsize=8)
 def _program(loop: ScoringLoop) -> Program:
-    return _HELD.get(loop) or _HELD.setdefault(loop, new_program(_sinks(loop), loop.engine))
+    return _HELD.get(loop) or _HELD.setdefault(loop, _new_program(loop))
+
+
+def _new_program(loop: ScoringLoop) -> Program:
+    if not loop.in_steps:
+        return new_program(_sinks(loop), loop.engine)
+    setting = loop.setting
+    given = loop._replace(graphs=(observed_graph(setting),), operands=setting.operand_nodes)
+    return Steps(setting, loop.graphs, operands_of(loop.operands), _sinks(given), loop.engine)
 
 
 def _sinks(loop: ScoringLoop) -> tuple[Node, ...]:

@@ -106,7 +106,7 @@ def _program(loop: ScoringLoop, binned: frozenset[tuple[int, str]]) -> Program:
             for metric, rank in zip(METRICS, result.ranks, strict=True)
             if (owner, metric) in binned
         ]
-    return new_program(tuple(sinks), loop.engine)
+    return new_program(tuple(sinks), loop.engine, runs_long=True)
 
 
 def _by_estimates(loop: ScoringLoop) -> tuple[list[_Screened], list[Bool]] | None:

@@ -1,0 +1,49 @@
+"""A short sweep runs as small programs and a long one as one, and they must report the same."""
+
+import numpy as np
+import pytest
+
+import cplxdiag
+from cplxdiag.sweep.statistics import scoring_loop
+from cplxdiag.sweep.statistics.steps import Steps
+from tests.support import ENGINES, cli, sampled_operands, setting_of
+
+
+def both_ways(monkeypatch, results):
+    used, call = [], Steps.__call__
+    monkeypatch.setattr(Steps, "__call__", lambda *args: used.append(True) or call(*args))
+    in_steps, calls = results(), len(used)
+    monkeypatch.setattr(scoring_loop, "FEWEST_FOR_ONE_PROGRAM", 0)
+    in_one = results()
+    assert 0 < calls == len(used)
+    return in_steps, in_one
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(
+    ("op", "options"),
+    [
+        ("lerp", {"dtype": "complex32", "scalar": True, "opmath": True}),
+        ("add", {"dtype": "complex64"}),
+        # This name is also the label of one of the reference's arrays.
+        ("x/undecided", {"backends": "gcc,numpy"}),
+        ("sqrt", {"backends": "gcc,julia"}),
+        ("exp2", {"dtype": "complex64", "backends": "torch-scalar,numpy"}),
+    ],
+)
+def test_sweeps(op, options, engine, monkeypatch):
+    def results():
+        sweep = cplxdiag.run_sweep(op, samples=2001, engine=engine, jobs=1, advice=False, **options)
+        return cplxdiag.as_json(sweep)["results"]
+
+    in_steps, in_one = both_ways(monkeypatch, results)
+    assert in_steps == in_one
+
+
+def test_a_file_with_observed_results_and_a_live_library(tmp_path, monkeypatch):
+    x, y = sampled_operands(setting_of("div"), 2501)
+    with np.errstate(all="ignore"):
+        np.save(tmp_path / "cases.npy", np.stack([x, y, x * (1 / y)], axis=1))
+    command = "compare -b vsx --live numpy --json --input"
+    in_steps, in_one = both_ways(monkeypatch, lambda: cli(command, tmp_path / "cases.npy").json)
+    assert in_steps == in_one
