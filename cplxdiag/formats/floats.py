@@ -40,7 +40,7 @@ class Format(Enum):
         """The format that holds these values in arrays: NumPy has no complex32."""
         return BINARY32 if self is BINARY16 else self
 
-    def ulp_exponent(self, value: Fraction) -> int:
+    def ulp_exponent(self, value: Fraction | float) -> int:
         """The k for which ulp(value) = 2**k."""
         return max(floor_log2(value) - self.precision + 1, self.etiny) if value else self.etiny
 
@@ -48,25 +48,24 @@ class Format(Enum):
         """Round once, to nearest even, with gradual underflow and overflow to infinity."""
         if isinstance(value, float) and (value == 0 or not math.isfinite(value)):
             return value
-        value = Fraction(value)
+        signed, denominator = value.as_integer_ratio()
         exponent = self.ulp_exponent(value)
         # The magnitude in ulps is numerator/denominator: a whole number, and a remainder.
-        numerator = abs(value.numerator) << max(-exponent, 0)
-        denominator = value.denominator << max(exponent, 0)
+        numerator, denominator = over_power_of_two(abs(signed), denominator, exponent)
         ulps, remainder = divmod(numerator, denominator)
         past_halfway, halfway = 2 * remainder > denominator, 2 * remainder == denominator
         if past_halfway or (halfway and ulps % 2 == 1):
             ulps += 1
         overflows = ulps.bit_length() + exponent > self.emax + 1
         magnitude = math.inf if overflows else math.ldexp(ulps, exponent)
-        return -magnitude if value.numerator < 0 else magnitude
+        return -magnitude if signed < 0 else magnitude
 
     def ordinal(self, value: float) -> int:
         """The place of a value (not NaN) among this format's floats, counted from zero."""
         if math.isinf(value):
             place = self.ordinal(self.largest) + 1
         else:
-            exponent = self.ulp_exponent(Fraction(value))
+            exponent = self.ulp_exponent(value)
             binades = exponent - self.etiny
             place = (binades << self.precision - 1) + int(math.ldexp(abs(value), -exponent))
         return -place if value < 0 else place
@@ -82,10 +81,17 @@ def format_of(dtype: str) -> Format:
     return DTYPES[dtype]
 
 
-def floor_log2(value: Fraction) -> int:
-    """⌊log₂|value|⌋ of a value that is not zero."""
-    numerator, denominator = abs(value.numerator), value.denominator
+def floor_log2(value: Fraction | float) -> int:
+    """⌊log₂|value|⌋ of a finite value that is not zero."""
+    signed, denominator = value.as_integer_ratio()
     # The lengths put the value between 2**(guess - 1) and 2**(guess + 1).
-    guess = numerator.bit_length() - denominator.bit_length()
-    below_guess = numerator << max(-guess, 0) < denominator << max(guess, 0)
-    return guess - 1 if below_guess else guess
+    guess = signed.bit_length() - denominator.bit_length()
+    numerator, denominator = over_power_of_two(abs(signed), denominator, guess)
+    return guess - 1 if numerator < denominator else guess
+
+
+def over_power_of_two(numerator: int, denominator: int, exponent: int) -> tuple[int, int]:
+    """The terms of a ratio that is divided by 2**exponent."""
+    if exponent < 0:
+        return numerator << -exponent, denominator
+    return numerator, denominator << exponent

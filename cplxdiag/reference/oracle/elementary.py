@@ -18,6 +18,7 @@ _BY_NAME = {function.name: function for function in FUNCTIONS}
 # What Exact promises beyond the format's precision.
 _EXTRA_BITS = 40
 # Enough for an error's digits, and for radii to grow through a formula, with no second attempt.
+# A formula that can cancel gets them twice.
 _GUARD_BITS = 40
 # The hardest doubles known take five attempts. The bound only rules out an endless loop.
 _ATTEMPTS = 7
@@ -59,9 +60,10 @@ def _refined(
     parts, negations = function.symmetry.reduced(
         parts, _is_negative, lambda negate, part: -part if negate else part
     )
+    bits = accuracy + _GUARD_BITS * (2 if function.cancels else 1)
     for attempt in range(_ATTEMPTS):
         try:
-            enclosed = _enclosed(function, parts, Balls((accuracy + _GUARD_BITS) * 3**attempt))
+            enclosed = _enclosed(function, parts, Balls(bits * 3**attempt))
             if enclosed is None:
                 return None
             values, open_sign = enclosed

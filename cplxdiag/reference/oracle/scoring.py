@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from cplxdiag.formats.floats import BINARY64, Format
+from cplxdiag.formats.floats import BINARY64, Format, over_power_of_two
 from cplxdiag.reference.oracle.exact import Exact, Part
 from cplxdiag.reference.status import Score, Status
 
@@ -36,15 +36,15 @@ def score(got: complex, exact: Exact | None, fmt: Format) -> Score:
         return Score(max(map(_mismatch, parts, wanted)), ulps[0], ulps[1], math.inf)
 
     unbounded = any(isinstance(truth, float) and math.isinf(truth) for truth in truths)
-    squared_rel_u = _ZERO if unbounded else _squared_rel_u(re_gap, im_gap, sizes, scale, fmt)
+    error, size = (0, 1) if unbounded else _squared_rel_u(re_gap, im_gap, sizes, scale, fmt)
     if all(map(_same, parts, wanted)):
         status = Status.CORRECT
     elif got == 0 and max(re_gap, im_gap) << -fmt.etiny > scale:  # by more than one subnormal
         status = Status.FALSE_ZERO
     else:
-        status = Status.INACCURATE if squared_rel_u > 2**fmt.precision else Status.INEXACT
-    nonzero_part = any(truth == 0 and gap for truth, gap in zip(truths, gaps, strict=True))
-    return Score(status, ulps[0], ulps[1], _root(squared_rel_u), nonzero_part)
+        status = Status.INACCURATE if error > size << fmt.precision else Status.INEXACT
+    nonzero_part = any(gap and not truth for truth, gap in zip(truths, gaps, strict=True))
+    return Score(status, ulps[0], ulps[1], _root(error, size), nonzero_part)
 
 
 def _class_of(value: complex) -> Status:
@@ -67,7 +67,7 @@ def _mismatch(got: float, wanted: float) -> Status:
 
 
 def _finite(truth: Part) -> Fraction:
-    return truth if isinstance(truth, Fraction) else _ZERO
+    return _ZERO if isinstance(truth, float) else truth
 
 
 def _over_one_denominator(
@@ -93,22 +93,22 @@ def _over_one_denominator(
 def _in_ulps(gap: int | None, scale: int, truth: Part, fmt: Format) -> float:
     if gap is None:
         return math.inf
-    exponent = fmt.ulp_exponent(_finite(truth))
-    return _saturated(gap << max(-exponent, 0), scale << max(exponent, 0))
+    return _saturated(*over_power_of_two(gap, scale, fmt.ulp_exponent(_finite(truth))))
 
 
 def _squared_rel_u(
     re_gap: int, im_gap: int, sizes: Sequence[int], scale: int, fmt: Format
-) -> Fraction:
+) -> tuple[int, int]:
+    """Its numerator and denominator. To reduce them would take longer than all the rest."""
     error, size = (re_gap**2 + im_gap**2) << 2 * fmt.precision, sizes[0] ** 2 + sizes[1] ** 2
     is_below_normal = size << -2 * fmt.emin < scale**2
-    return Fraction(error << -2 * fmt.emin, scale**2) if is_below_normal else Fraction(error, size)
+    return (error << -2 * fmt.emin, scale**2) if is_below_normal else (error, size)
 
 
-def _root(square: Fraction) -> float:
+def _root(numerator: int, denominator: int) -> float:
     # Scaled by 4**shift, the square has a whole root of at least 64 bits.
-    shift = max(square.denominator.bit_length() - square.numerator.bit_length() + 130, 0) // 2
-    root = math.isqrt((square.numerator << 2 * shift) // square.denominator)
+    shift = max(denominator.bit_length() - numerator.bit_length() + 130, 0) // 2
+    root = math.isqrt((numerator << 2 * shift) // denominator)
     return _saturated(root, 1 << shift)
 
 

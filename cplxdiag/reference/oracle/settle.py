@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from cplxdiag.formats.floats import BINARY64, Format, floor_log2
+from cplxdiag.formats.floats import BINARY64, Format, floor_log2, over_power_of_two
 from cplxdiag.reference.oracle.ball import Ball, Quotient, Ratio, Undecided, trailing_zeros
 from cplxdiag.reference.oracle.exact import EXPONENT_LIMIT, Part
 
@@ -70,4 +70,4 @@ def _holds_boundary(ball: Ball, fmt: Format) -> bool:
 def _within_limit(numerator: int, denominator: int, twos: int, binade: int) -> tuple[Part, int]:
     """numerator/denominator·2**twos, where `binade` is ⌊log₂⌋ of the quotient alone."""
     kept = max(-EXPONENT_LIMIT, min(binade + twos, EXPONENT_LIMIT)) - binade
-    return Fraction(numerator << max(kept, 0), denominator << max(-kept, 0)), twos - kept
+    return Fraction(*over_power_of_two(numerator, denominator, -kept)), twos - kept
