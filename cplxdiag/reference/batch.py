@@ -1,7 +1,8 @@
 """Results, references and scores for arrays of cases: fast, with the oracle where it is needed."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -168,7 +169,8 @@ def _run(
 @lru_cache
 def reference_sinks(setting: Setting) -> tuple[Node, ...]:
     reference = fast_reference(setting.op.name, setting.operands, setting.fmt)
-    undecided = truth(False) if reference.undecided is None else reference.undecided
+    doubts = [doubt for doubt in (reference.undecided, reference.near_tie) if doubt is not None]
+    undecided = reduce(or_, doubts, truth(False))
     return store("value", reference.value), only(undecided, collect("undecided", row_index()))
 
 

@@ -128,7 +128,8 @@ def test_fast_reference_of_common_expressions(text, dtype):
 @pytest.mark.parametrize("text", ["a*a*a - b", "(a*b + c)/(d - e)*a", "(x*y + z)/x", "x*y/y"])
 def test_few_rows_are_left_to_the_oracle(text):
     setting = Setting(op_named(text), BINARY64)
-    undecided = fast_reference(text, setting.operands, BINARY64).undecided
+    reference = fast_reference(text, setting.operands, BINARY64)
+    undecided = reference.undecided | reference.near_tie
     inputs = dict(zip(setting.op.operands, sampled_operands(setting, 400), strict=True))
     left = build((store("left", undecided),))(1600, inputs)["left"]
     unit, wide, cancel, edge = left.reshape(4, -1).mean(axis=1)

@@ -6,14 +6,17 @@ import numpy as np
 import pytest
 
 from cplxdiag.engines.selection import build, can_compile
-from cplxdiag.formats.floats import DTYPES
+from cplxdiag.formats.floats import BINARY64, DTYPES
 from cplxdiag.graph.sinks import store
-from cplxdiag.ops.registry import OPS
+from cplxdiag.ops.registry import OPS, op_named
+from cplxdiag.ops.setting import Setting
 from cplxdiag.reference import batch
 from cplxdiag.reference.fast.measure import fast_reference
+from cplxdiag.reference.status import Status
+from cplxdiag.reference.stored import StoredReference
 from tests.reference.hard_operands import hard_operands
 from tests.reference.promise import check_promise
-from tests.support import needs_compiler, sampled_operands, setting_of
+from tests.support import columns, needs_compiler, sampled_operands, setting_of
 
 ROWS = int(os.environ.get("CPLXDIAG_TEST_ROWS", 400))
 ARITHMETIC = [op.name for op in OPS.values() if op.arithmetic]
@@ -63,7 +66,8 @@ def test_functions_compiled(op, dtype):
 def rows_left_open(setting, operands):
     """Those in which some result's error would need the oracle."""
     reference = fast_reference(setting.op.name, setting.operands, setting.fmt)
-    is_open = reference.undecided | reference.ulp_in_doubt[0] | reference.ulp_in_doubt[1]
+    is_open = reference.undecided | reference.near_tie
+    is_open |= reference.ulp_in_doubt[0] | reference.ulp_in_doubt[1]
     inputs = dict(zip(setting.op.operands, operands, strict=True))
     return build((store("open", is_open),))(len(operands[0]), inputs)["open"]
 
@@ -83,6 +87,33 @@ def test_results_beside_a_float_need_no_oracle(op, cases):
     setting, operands = setting_of(op), [np.array(cases, complex)]
     assert not rows_left_open(setting, operands).any()
     check_promise(setting, operands, "numpy")
+
+
+def test_near_a_tie_only_a_result_that_may_be_correct_needs_the_oracle(monkeypatch):
+    """√(1 − u) is 1 − u/2 − u²/8 − ..., just below the midpoint of 1 − u and 1."""
+    u, asked, exact_scores = BINARY64.u, [], batch.exact_scores
+    monkeypatch.setattr(
+        batch, "exact_scores", lambda *args: asked.extend(*args[2]) or exact_scores(*args)
+    )
+    results = np.array([1 - 2 * u, 1 - u, 1, 1 + 2 * u, 1 - u + 1e-300j, np.inf])
+    stored = StoredReference(setting_of("sqrt"), [np.full(len(results), 1 - u + 0j)], "numpy")
+    scores = stored.scores(results)
+    assert asked == [1 - u, 1]
+    assert np.flatnonzero(scores.status == Status.CORRECT).tolist() == [1]
+    assert scores.ulp_re[:4] == pytest.approx([1.5, 0.5, 0.5, 2.5])
+    assert (stored.values == 1 - u).all()
+
+
+def test_near_the_threshold_of_overflow_every_result_does():
+    """a·b is the midpoint of the largest float and 2¹⁰²⁴."""
+    setting = Setting(op_named("a*b*c + d"), BINARY64)
+    cases = [(2**27 - 1, (2**27 + 1) * 2.0**970, 1, d) for d in (1e-300, -1e-300)]
+    stored = StoredReference(setting, columns(np.array(cases, complex)), "numpy")
+    assert stored.values.tolist() == [np.inf, BINARY64.largest]
+    assert stored.scores(np.ones(2, complex)).status.tolist() == [
+        Status.FALSE_FINITE,
+        Status.INACCURATE,
+    ]
 
 
 def test_few_rows_get_what_many_do():

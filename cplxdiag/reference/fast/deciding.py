@@ -27,6 +27,7 @@ _LEAST_OFFSET = 2.0**-60
 class _Part(NamedTuple):
     target: Target
     undecided: Bool
+    near_tie: Bool
     ulp_in_doubt: Bool
 
 
@@ -37,6 +38,7 @@ def decided_reference(re: Extended, im: Extended, fmt: Format) -> Reference:
         imaginary.target,
         Complex(real.target.rounded, imaginary.target.rounded),
         undecided=real.undecided | imaginary.undecided,
+        near_tie=real.near_tie | imaginary.near_tie,
         ulp_in_doubt=(real.ulp_in_doubt, imaginary.ulp_in_doubt),
     )
 
@@ -57,12 +59,16 @@ def _decided(part: Extended, fmt: Format) -> _Part:
     from_tie = (coarse - copysign(0.5, offset)) + fine
 
     sign_is_known = (radius < high / 2) | part.is_zero
-    rounding_is_known = (doubt <= abs(from_tie)) & (doubt <= _WIDEST_RADIUS)
-    overflows = ulp_exponent > fmt.emax - fmt.precision + 2  # by a whole binade
+    top_binade = fmt.emax - fmt.precision + 1  # as the exponent of its ulp
+    # There a tie may be the threshold of overflow, on which every result's error depends.
+    near_tie = (doubt > abs(from_tie)) & (ulp_exponent < top_binade)
+    errors_are_known = (doubt <= _WIDEST_RADIUS) & ((doubt <= abs(from_tie)) | near_tie)
+    overflows = ulp_exponent > top_binade + 1  # by a whole binade
     size_is_known = radius <= high * _WIDEST_RELATIVE_RADIUS
-    decided = sign_is_known & (rounding_is_known | overflows & size_is_known)
+    decided = sign_is_known & (errors_are_known | overflows & size_is_known)
 
     side_is_known = doubt <= abs(offset)
     side = where(offset == 0, offset, copysign(maximum(abs(offset), _LEAST_OFFSET), offset))
     value = rough._replace(offset=side.to(fmt.carrier))
-    return _Part(target(value, signed, fmt), ~decided, value.at_power_of_two(fmt) & ~side_is_known)
+    ulp_in_doubt = value.at_power_of_two(fmt) & ~side_is_known
+    return _Part(target(value, signed, fmt), ~decided, near_tie, ulp_in_doubt)

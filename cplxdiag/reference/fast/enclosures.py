@@ -42,6 +42,7 @@ class _Attempt(NamedTuple):
     zero_divisor: Bool
     negative_denominator: Bool
     undecided: Bool
+    near_tie: Bool
     re_ulp_in_doubt: Bool
     im_ulp_in_doubt: Bool
     re: Target
@@ -49,7 +50,7 @@ class _Attempt(NamedTuple):
 
     @property
     def is_open(self) -> Bool:
-        return self.undecided | self.re_ulp_in_doubt | self.im_ulp_in_doubt
+        return self.undecided | self.near_tie | self.re_ulp_in_doubt | self.im_ulp_in_doubt
 
     def unless(self, condition: Bool, other: "_Attempt") -> "_Attempt":
         def flat(attempt: _Attempt) -> tuple[Value, ...]:
@@ -84,7 +85,7 @@ def by_enclosures(tree: Expression, operands: Operands, finite: Bool, fmt: Forma
             if fmt is BINARY64:
                 in_range = reduce(and_, (_is_in_range(z.value) for z in two_words.numerator.parts))
                 longer = _attempt(quotient(ThreeWords), _if_in_range, known, fmt)
-                quick = quick.unless(quick.undecided & in_range, longer)
+                quick = quick.unless((quick.undecided | quick.near_tie) & in_range, longer)
         result = quick.unless(quick.is_open & finite, result)
 
     def sign(part: Real) -> Real:
@@ -100,6 +101,7 @@ def by_enclosures(tree: Expression, operands: Operands, finite: Bool, fmt: Forma
         Complex(*parts),
         unspecified=result.zero_divisor,
         undecided=result.undecided & finite,
+        near_tie=result.near_tie & finite,
         ulp_in_doubt=(result.re_ulp_in_doubt, result.im_ulp_in_doubt),
     )
 
@@ -122,10 +124,10 @@ def _attempt(
         zero_divisor |= reduce(and_, (number.is_zero for number in numbers))
         doubtful_divisor |= ~reduce(or_, map(_is_not_zero, numbers))
     found = decided_reference(re, im, fmt)
-    assert found.undecided is not None and found.ulp_in_doubt
-    flags = found.undecided | doubtful_divisor, *found.ulp_in_doubt
-    undecided, re_doubt, im_doubt = (flag & ~zero_divisor for flag in flags)
-    return _Attempt(zero_divisor, negative, undecided, re_doubt, im_doubt, found.re, found.im)
+    assert found.undecided is not None and found.near_tie is not None and found.ulp_in_doubt
+    flags = found.undecided | doubtful_divisor, found.near_tie, *found.ulp_in_doubt
+    doubts = (flag & ~zero_divisor for flag in flags)
+    return _Attempt._make((zero_divisor, negative, *doubts, found.re, found.im))
 
 
 def _normalised(number: DoubleDouble) -> Extended:

@@ -21,6 +21,8 @@ from cplxdiag.reference.status import Status, accuracy_limit
 
 # The measure cannot tell on which side of the `inaccurate` limit a rel_u this close to it lies.
 _LIMIT_DOUBT = 2.0**-20
+# No correctly rounded part is measured to be further off.
+_MOST_CORRECT_ULPS = 0.5 + 2.0**-20
 
 
 class SymbolicScore(NamedTuple):
@@ -76,6 +78,7 @@ class Measure:
             reference.unspecified,
             reference.by_class.applies if reference.by_class else None,
             reference.undecided,
+            reference.near_tie,
             *reference.ulp_in_doubt or (),
         )
 
@@ -153,9 +156,11 @@ class Measure:
 
         nonzero_part = _any(*(t.is_zero & isfinite(t.rounded) & (part != 0) for part, t in pairs))
         doubts = zip(reference.ulp_in_doubt or (), finite, agrees, strict=False)
+        may_be_correct = maximum(re, im) <= _MOST_CORRECT_ULPS
         undecided = _any(
             (abs(rel_u - limit) <= limit * _LIMIT_DOUBT) & ~vanished,
             reference.undecided,
+            None if reference.near_tie is None else reference.near_tie & may_be_correct,
             *(ulp_in_doubt & both & ~same for ulp_in_doubt, both, same in doubts),
         )
         careful = SymbolicScore(

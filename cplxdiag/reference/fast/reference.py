@@ -20,5 +20,8 @@ class Reference(NamedTuple):
     open_sign: tuple[Bool, Bool] | None = None
     # Rows for the oracle.
     undecided: Bool | None = None
+    # Rows in which a part may round either way, but errors are sure. The oracle gives their value,
+    # and the status of a result that may be that value.
+    near_tie: Bool | None = None
     # For each part: its rounding is sure, but the error of any other value is for the oracle.
     ulp_in_doubt: tuple[Bool, Bool] | None = None
