@@ -55,11 +55,13 @@ def test_only_fails_finds_where_zarch_alone_fails(seed):
     assert min(len("".join(case["command"].split()[2:4])) for case in examples) <= 20
 
 
-def test_only_fails_says_when_it_finds_nothing():
-    assert (
-        "No such case"
-        in cli("sweep -b default,gcc --only-fails gcc --dtype complex64 -n 100 --budget 1e4").out
-    )
+def test_only_fails_opens_with_its_answer():
+    options = "--dtype complex64 -n 100 --budget 1e4 --no-advice"
+    nothing = cli(f"sweep -b default,gcc --only-fails gcc {options}").out
+    assert nothing.splitlines()[1] == "No case was found in which gcc alone fails."
+    assert "No such case" in nothing
+    found = cli(f"sweep -b default,gcc --only-fails default {options}").out
+    assert found.splitlines()[1].startswith("default alone fails in some cases")
 
 
 def test_search_and_shrinking_stay_in_the_range():

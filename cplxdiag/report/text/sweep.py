@@ -65,6 +65,7 @@ def _summary(sweep: Sweep, verdict: Verdict, brevity: Brevity) -> tuple[Document
     """The verdict with its evidence, and then what to do."""
     head: Document = [
         Heading(_heading(sweep)),
+        *map(Paragraph, _only_fails_answer(sweep)),
         Paragraph(" ".join(verdict_sentences(verdict))),
         *map(Paragraph, sweep.notes),
         standings_grid(verdict),
@@ -109,6 +110,16 @@ def _asked_for(sweep: Sweep) -> Document:
     for report in sweep.live_reports:
         document += live_document(sweep.plan.setting, report)
     return document + (map_document(sweep) if sweep.maps else [])
+
+
+def _only_fails_answer(sweep: Sweep) -> list[str]:
+    """What was asked comes before the general verdict, which may well praise that backend."""
+    name = sweep.analyses.only_fails
+    if not name or sweep.partial:
+        return []
+    if exclusive_failures(sweep):
+        return [f"{name} alone fails in some cases, which follow the table."]
+    return [f"No case was found in which {name} alone fails."]
 
 
 def _only_fails(sweep: Sweep) -> Document:
