@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+from dataclasses import replace
 from functools import partial
 from statistics import geometric_mean
 
@@ -14,8 +15,10 @@ from benchmarks.peers.c_loops import mpc_function_seconds
 from benchmarks.sweeps import DISTRIBUTIONS
 from benchmarks.timing import best, duration, table, unit_operands
 from cplxdiag.ops.functions import FUNCTIONS
+from cplxdiag.sweep.chunks import scoring_loop
+from cplxdiag.sweep.statistics.scoring_loop import FEWEST_FOR_ONE_PROGRAM
 
-BACKEND, SAMPLES = "torch-scalar", 1_000_000
+BACKEND, SAMPLES = "torch-scalar", FEWEST_FOR_ONE_PROGRAM
 _ACB = flint.acb
 # Where Arb has no such function, the peer is the nearest one that it has.
 _IN_ARB = {
@@ -39,9 +42,10 @@ def arb_seconds(op, rows=5000):
 
 def sweep_seconds(op, dtype, dist):
     """For each sample: drawing it, the backend, the reference, the error and the statistics."""
-    options = {"dtype": dtype, "dist": dist, "backends": BACKEND, "engine": "compiled", "jobs": 1}
+    options = {"dtype": dtype, "dist": dist, "backends": BACKEND, "jobs": 1}
     run = partial(cplxdiag.run_sweep, op, advice=False, **options)
-    run(samples=1000)  # compiles
+    plan = replace(run(samples=1).plan, samples=SAMPLES, sampling_engine="compiled")
+    scoring_loop(plan).program()  # compiles
     return best(partial(run, samples=SAMPLES), 1, time.process_time) / SAMPLES
 
 

@@ -68,7 +68,7 @@ def expressions():
     text = "(a*b + c)/(d - e)*a"
     for dtype in DTYPES:
         for dist in DISTRIBUTIONS:
-            samples = 200_000 if dist == "edge" else 5_000_000
+            samples = 2_000_000 if dist == "edge" else 5_000_000
             seconds = per_sample(text, dtype, dist, samples, backends="numpy")
             division = per_sample("div", dtype, dist, 5_000_000, backends="numpy")
             yield comparison(f"`{text}` {dtype} {dist}", seconds, "div", division)

@@ -30,6 +30,8 @@ Progress = Callable[[str, int, int], None]
 
 # A sweep this long repays the compiling of a screen, which takes over after the head's rows.
 FEWEST_SCREENED, HEAD = 1 << 24, 1 << 20
+# A short sweep's chunks are quick, but each worker holds megabytes of arrays between their steps.
+_CHUNKS_WORTH_A_WORKER = 4
 
 # For each distribution, a summary of each formula.
 _Summaries = dict[str, list[Summary]]
@@ -86,8 +88,8 @@ def sample(
         opened = cluster_pool(scheduler)
     else:
         chunks = -(-plan.samples // size) * len(plan.distributions)
-        is_brief = jobs is None and plan.samples * len(plan.distributions) <= size
-        workers = 1 if is_brief else min(plan.workers(jobs), chunks)
+        least_share = _CHUNKS_WORTH_A_WORKER if jobs is None and loop.in_steps else 1
+        workers = min(plan.workers(jobs), max(chunks // least_share, 1))
         opened = local_pool(workers, program.holds_gil)
     done = 0
 
