@@ -58,6 +58,10 @@ class Pair(Generic[R]):
         return Pair(a * c + -(b * d), ad + (ad if self is other else b * c))
 
 
+# Where None is 1. The bottom stays complex, to keep degrees low.
+TopAndBottom = tuple[Pair[R] | None, Pair[R] | None]
+
+
 class Quotient(Generic[R]):
     """An expression's value: `numerator` over a real `denominator`, where there is one.
 
@@ -79,10 +83,7 @@ class Quotient(Generic[R]):
         parts = [part for z in (self.numerator, *self.divisors) for part in z.parts]
         return parts if self.denominator is None else [*parts, self.denominator]
 
-    def _fraction(
-        self, node: Expression, args: list[tuple[Pair[R] | None, Pair[R] | None]]
-    ) -> tuple[Pair[R] | None, Pair[R] | None]:
-        """A top and a bottom, where None is 1. The bottom stays complex, to keep degrees low."""
+    def _fraction(self, node: Expression, args: list[TopAndBottom[R]]) -> TopAndBottom[R]:
         if node.operator is Operator.OPERAND:
             return self._operands[node.text], None
         if node.operator is Operator.NUMBER:
@@ -96,6 +97,7 @@ class Quotient(Generic[R]):
             case Operator.DIVIDE:
                 return _times(top, right_bottom), _times(bottom, self._divisor(right_top))
             case Operator.ADD | Operator.SUBTRACT:
+                (top, bottom), (right_top, right_bottom) = map(self._addend, args)
                 left = self._or_one(_times(top, right_bottom))
                 right = self._or_one(_times(right_top, bottom))
                 total = left + (right if node.operator is Operator.ADD else -right)
@@ -114,6 +116,10 @@ class Quotient(Generic[R]):
             Pair(self._number(Fraction(0)) if part is None else part),
             None if denominator is None else Pair(denominator),
         )
+
+    def _addend(self, fraction: TopAndBottom[R]) -> TopAndBottom[R]:
+        """Numbers that can be divided may do so here."""
+        return fraction
 
     def _divisor(self, value: Pair[R] | None) -> Pair[R] | None:
         if value:

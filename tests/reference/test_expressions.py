@@ -18,7 +18,7 @@ from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.batch import references
 from cplxdiag.reference.fast.measure import fast_reference
 from cplxdiag.reference.oracle.reference import exact_result
-from tests.reference.test_fast_reference import check_promise
+from tests.reference.test_fast_reference import check_promise, rows_left_open
 from tests.reference.test_oracle import over, plus, times
 from tests.support import needs_compiler, sampled_operands
 
@@ -118,6 +118,10 @@ def test_fast_reference_of_random_expressions(seed):
         ("x*y*(1/y) - x", "complex128"),
         ("a-b+conj(c)", "complex128"),
         ("(x*y+z)/x", "complex128"),
+        ("(z-1)/(z+1)", "complex128"),
+        ("(a-b)/(2*a+2*b)", "complex64"),
+        ("a/b + c/2", "complex128"),
+        ("(a/b + c)/imag(d)", "complex64"),
     ],
 )
 def test_fast_reference_of_common_expressions(text, dtype):
@@ -135,6 +139,27 @@ def test_few_rows_are_left_to_the_oracle(text):
     unit, wide, cancel, edge = left.reshape(4, -1).mean(axis=1)
     assert max(unit, wide, cancel) < 0.02
     assert edge < 0.1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # Each lies minutely beside a power of two wherever one term leads.
+        "(z-1)/(z+1)",
+        "(a-b)/(a+b)",
+        "(1+1j*z)/(1-1j*z)",
+        "z**6/(1+z**6)",
+        # Sums of quotients, whose terms cancel; or which are too long to multiply out.
+        "1/(z-1) - 1/(z+1)",
+        "a + b/(c + d/(e + f))",
+        "(a*z**4 + b)/((z*z + c)*z + d) - conj(z)**3",
+    ],
+)
+def test_vastly_different_operands_need_no_oracle(text):
+    setting = Setting(op_named(text), BINARY64)
+    wide = [z[500:1000] for z in sampled_operands(setting, 500)]
+    assert rows_left_open(setting, wide).mean() < 0.02
+    check_promise(setting, [z[:ROWS] for z in wide], "numpy")
 
 
 @needs_compiler
@@ -161,6 +186,9 @@ def test_one_operator_is_the_named_op(text, name):
         ("add", (complex(1, -0.0), complex(-1, 0), 1), complex(0, 0)),
         ("x+y", (complex(1, -0.0), complex(1, -0.0)), complex(2, -0.0)),
         ("x/-2", (complex(1, 0),), complex(-0.5, -0.0)),
+        ("(x+y)/imag(x)", (1 - 2j, 1 + 2j), complex(-1, -0.0)),
+        ("(x-y)/real(y)", (-4 + 1j, -4 + 1j), complex(-0.0, -0.0)),
+        ("imag(x)/real(x)", (-4,), complex(-0.0, 0)),
         ("x-y", (complex(INF, 1), 3j), complex(INF, -2)),
         ("real(x)*y*y", (complex(2, NAN), 3), complex(18, 0)),
         ("x*(1/y)", (1, 0), None),

@@ -4,7 +4,7 @@ Every row is computed in two words. A row that they leave open is computed again
 which serves cancellation, and then with separate exponents, which serve the ends of the range.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from operator import and_, or_
 from typing import NamedTuple
@@ -14,10 +14,10 @@ from cplxdiag.graph.functions import copysign, where
 from cplxdiag.graph.machine import rarely, truth
 from cplxdiag.graph.values import Bool, Complex, Real, Value
 from cplxdiag.ops.expression import Expression
-from cplxdiag.ops.rational import Pair, Quotient, R, largest
+from cplxdiag.ops.rational import largest
 from cplxdiag.reference.fast.compensated import ThreeWords, TwoWords
 from cplxdiag.reference.fast.deciding import decided_reference
-from cplxdiag.reference.fast.expansion import Polynomial, simplified
+from cplxdiag.reference.fast.forms import Enclosed, Operands, divided, over_whole_range, quotient_in
 from cplxdiag.reference.fast.identities import Identity, identities
 from cplxdiag.reference.fast.numbers.double_double import DoubleDouble
 from cplxdiag.reference.fast.numbers.extended import Extended
@@ -25,8 +25,6 @@ from cplxdiag.reference.fast.numbers.words import exact_sum, word
 from cplxdiag.reference.fast.reference import Reference
 from cplxdiag.reference.fast.rounding import Target
 from cplxdiag.reference.zero_signs import has_positive_term
-
-Operands = Mapping[str, Pair[Real]]
 
 # Between these sizes, numbers with no exponent of their own keep all their digits.
 _PLAIN_RANGE = 2.0**-750, 2.0**900
@@ -65,26 +63,19 @@ class _Attempt(NamedTuple):
 def by_enclosures(tree: Expression, operands: Operands, finite: Bool, fmt: Format) -> Reference:
     """For the rows that are `finite`. Those with a zero divisor are unspecified."""
 
-    def quotient(of: Callable[[Real], R]) -> Quotient[R]:
-        named = {
-            name: Pair(*(of(part.to(BINARY64)) for part in z.parts)) for name, z in operands.items()
-        }
-        return Quotient(tree, named, lambda number: of(word(fmt.round(number))))
-
     known = [identity and _reduced(identity, operands) for identity in identities(tree, fmt)]
-    if polynomials := simplified(tree, operands, fmt):
-        result = _attempt(polynomials, Polynomial.enclosed, known, fmt)
-    else:
-        result = _attempt(quotient(Extended.of), lambda number: number, known, fmt)
+    result = _attempt(over_whole_range(tree, operands, fmt), known, fmt)
     if tree.steps <= _MOST_STEPS_FOR_QUICK_NUMBERS:
         if fmt.smallest ** largest(tree).degree >= _SAFE_FROM_UNDERFLOW:
-            quick = _attempt(quotient(DoubleDouble), _normalised, known, fmt)
+            double_doubles = quotient_in(DoubleDouble, tree, operands, fmt)
+            quick = _attempt(divided(double_doubles, _normalised), known, fmt)
         else:
-            two_words = quotient(lambda part: TwoWords(DoubleDouble(part)))
-            quick = _attempt(two_words, _if_in_range, known, fmt)
+            two_words = quotient_in(lambda part: TwoWords(DoubleDouble(part)), tree, operands, fmt)
+            quick = _attempt(divided(two_words, _if_in_range), known, fmt)
             if fmt is BINARY64:
                 in_range = reduce(and_, (_is_in_range(z.value) for z in two_words.numerator.parts))
-                longer = _attempt(quotient(ThreeWords), _if_in_range, known, fmt)
+                three_words = quotient_in(ThreeWords, tree, operands, fmt)
+                longer = _attempt(divided(three_words, _if_in_range), known, fmt)
                 quick = quick.unless((quick.undecided | quick.near_tie) & in_range, longer)
         result = quick.unless(quick.is_open & finite, result)
 
@@ -106,21 +97,13 @@ def by_enclosures(tree: Expression, operands: Operands, finite: Bool, fmt: Forma
     )
 
 
-def _attempt(
-    value: Quotient[R],
-    extended: Callable[[R], Extended],
-    known: Sequence[Extended | None],
-    fmt: Format,
-) -> _Attempt:
-    parts = [*map(extended, value.numerator.parts), Extended.constant(0)][:2]
+def _attempt(value: Enclosed, known: Sequence[Extended | None], fmt: Format) -> _Attempt:
+    parts = [*value.parts, Extended.constant(0)][:2]
     negative = zero_divisor = doubtful_divisor = truth(False)
     if value.denominator is not None:
-        denominator = extended(value.denominator)
-        parts, negative = [part / denominator for part in parts], denominator.is_negative
-        doubtful_divisor = ~_is_not_zero(denominator)
+        negative, doubtful_divisor = value.denominator.is_negative, ~_is_not_zero(value.denominator)
     re, im = (reduced or part for reduced, part in zip(known, parts, strict=True))
-    for divisor in value.divisors:
-        numbers = [extended(part) for part in divisor.parts]
+    for numbers in value.divisors:
         zero_divisor |= reduce(and_, (number.is_zero for number in numbers))
         doubtful_divisor |= ~reduce(or_, map(_is_not_zero, numbers))
     found = decided_reference(re, im, fmt)

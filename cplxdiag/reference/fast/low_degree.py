@@ -35,11 +35,13 @@ def by_exact_sums(
     value = multiplied_out(tree, operands, fmt)
     tops = [terms(part) for part in value.numerator.parts]
     bottom = terms(value.denominator) if value.denominator else []
-    can_cancel = bool(value.denominator and not value.denominator.is_sum_of_squares)
-    if can_cancel:
-        sign = copysign(1, approximate_sum(bottom).high)
-        bottom, *tops = ([one_term.signed(sign) for one_term in row] for row in (bottom, *tops))
-    re, im = (_quotient(top, bottom, can_cancel, fmt) for top in (*tops, [term(Real(zero))])[:2])
+    bottom_sign = None
+    if value.denominator and not value.denominator.is_sum_of_squares:
+        bottom_sign = copysign(1, approximate_sum(bottom).high)
+        bottom = [one_term.signed(bottom_sign) for one_term in bottom]
+    parts = [_quotient(top, bottom, bottom_sign, fmt) for top in tops]
+    # A real result's imaginary part is +0, whatever the denominator's sign.
+    re, im = (*parts, _quotient([term(Real(zero))], [], None, fmt))[:2]
     zero_divisors = [
         reduce(and_, (approximate_sum(terms(part)).high == 0 for part in divisor.parts))
         for divisor in value.divisors
@@ -65,13 +67,14 @@ def is_small(tree: Expression) -> bool:
 
 
 def _quotient(
-    numerator: list[Term], denominator: list[Term], can_cancel: bool, fmt: Format
+    numerator: list[Term], denominator: list[Term], denominator_sign: Real | None, fmt: Format
 ) -> Target:
-    """The denominator is positive, or has no terms. `can_cancel` is about it alone."""
+    """The denominator may have no terms. Its sign is apart, and None for a sum of squares."""
     signed, low, exponent = approximate_sum(numerator)
     sign = copysign(1, signed)
     magnitude = Approximation(abs(signed), None if low is None else low * sign, exponent)
     if denominator:
+        can_cancel = denominator_sign is not None
         magnitude = divided(magnitude, approximate_sum(denominator, can_cancel))
 
     def side_of(landmark: Term) -> Real:
@@ -79,7 +82,9 @@ def _quotient(
         products = [opposed.times(term) for term in denominator] or [opposed]
         return exact_sum([*numerator, *products]).high * sign
 
-    return target(settled(in_ulps(magnitude, fmt), fmt, side_of), signed, fmt)
+    # After the sum and not before it: terms that cancel give +0, and that over −1 is −0.
+    with_sign = signed if denominator_sign is None else signed * denominator_sign
+    return target(settled(in_ulps(magnitude, fmt), fmt, side_of), with_sign, fmt)
 
 
 def divided(top: Approximation, bottom: Approximation) -> Approximation:
