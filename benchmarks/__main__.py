@@ -10,7 +10,7 @@ GROUPS = {
     "ops": ("Other arithmetic ops and dtypes, for each sample", sweeps.other_ops),
     "expressions": ("An expression with one backend, for each sample", sweeps.expressions),
     "functions": ("Functions, for each sample in complex128 / complex64", functions.per_sample),
-    "function-sweeps": ("Each function's default sweep, whole process", functions.default_sweeps),
+    "function-sweeps": ("Default sweeps, whole process", functions.default_sweeps),
     "emitted": ("The emitted C++ of `accurate`, for each call", emitted.against_glibc),
     "search": ("Search, for each evaluation", sweeps.search),
     "python": ("Python calls on divisions", interfaces.python_calls),

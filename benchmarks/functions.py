@@ -19,6 +19,7 @@ from cplxdiag.sweep.chunks import scoring_loop
 from cplxdiag.sweep.statistics.scoring_loop import FEWEST_FOR_ONE_PROGRAM
 
 BACKEND, SAMPLES = "torch-scalar", FEWEST_FOR_ONE_PROGRAM
+_EXPRESSIONS = ("(z-1)/(z+1)", "(a*b + c)/(d - e)*a", "a + b/(c + d/(e + f))", "z**-12")
 _ACB = flint.acb
 # Where Arb has no such function, the peer is the nearest one that it has.
 _IN_ARB = {
@@ -74,8 +75,8 @@ def per_sample():
 
 @table("op", "CPU time", "peak memory")
 def default_sweeps():
-    for op in (function.name for function in FUNCTIONS):
+    for op in (*(function.name for function in FUNCTIONS), *_EXPRESSIONS):
         command = [CPLXDIAG, "sweep", "--op", op, "--jobs", "1"]
         _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
         assert status == 0, op
-        yield op, duration(usage.ru_utime + usage.ru_stime), f"{usage.ru_maxrss // 1024} MB"
+        yield f"`{op}`", duration(usage.ru_utime + usage.ru_stime), f"{usage.ru_maxrss // 1024} MB"

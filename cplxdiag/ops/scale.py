@@ -12,8 +12,7 @@ _HIGHEST_POWER = 16
 
 def scale_of(tree: Expression) -> Callable[..., Any] | None:
     """A function of the operands' moduli, if the result needs one and they are enough for it."""
-    nodes = list(tree.walk())
-    if not any(map(_can_expose_error, nodes)) or any(map(_is_beyond_moduli, nodes)):
+    if not can_cancel(tree) or any(map(_is_beyond_moduli, tree.walk())):
         return None
 
     def scale(*moduli: Any) -> Any:
@@ -21,6 +20,11 @@ def scale_of(tree: Expression) -> Callable[..., Any] | None:
         return tree.fold(lambda node, args: _size(node, args, named))
 
     return scale
+
+
+def can_cancel(tree: Expression) -> bool:
+    """Whether a small result can show an earlier step's rounding error in full."""
+    return any(map(_can_expose_error, tree.walk()))
 
 
 def _can_expose_error(node: Expression) -> bool:

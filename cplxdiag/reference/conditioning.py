@@ -17,8 +17,11 @@ from cplxdiag.formats.floats import BINARY64
 from cplxdiag.graph.functions import isfinite, isinf, isnan, larger, logb
 from cplxdiag.graph.sinks import store
 from cplxdiag.graph.values import Bool, Complex, Real, operand
+from cplxdiag.ops.arithmetic import Arithmetic
 from cplxdiag.ops.definition import Op
+from cplxdiag.ops.scale import can_cancel
 from cplxdiag.ops.setting import Setting
+from cplxdiag.reference.sensitivity import sensitivity
 from cplxdiag.reference.status import Status
 
 if TYPE_CHECKING:
@@ -32,6 +35,8 @@ _REFERENCE, _RESULT = "reference value", "computed value"
 
 
 def can_be_ill_conditioned(op: Op) -> bool:
+    if isinstance(op, Arithmetic) and op.is_expression:
+        return can_cancel(op.expression)
     return bool(op.scale or _exponents(op))
 
 
@@ -44,8 +49,12 @@ def is_small_against_scale(
     wanted, came = reference.to(BINARY64), got.to(BINARY64)
     error = _size(Complex(came.re - wanted.re, came.im - wanted.im))
     both_finite = isfinite(wanted) & isfinite(came)
-    if op.scale:
-        scale: Real = op.scale(*sizes.values())
+    if isinstance(op, Arithmetic):
+        scale: Real = (
+            op.scale(*sizes.values())
+            if op.scale
+            else sensitivity(op.expression, operands, setting.fmt)
+        )
         return both_finite & isfinite(scale) & (error <= allowed * scale)
 
     # A power's condition number is |y|·(1 + |log x|), and |log x| is about the binades from 1.

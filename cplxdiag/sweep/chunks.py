@@ -30,7 +30,7 @@ Progress = Callable[[str, int, int], None]
 
 # A sweep this long repays the compiling of a screen, which takes over after the head's rows.
 FEWEST_SCREENED, HEAD = 1 << 24, 1 << 20
-# A short sweep's chunks are quick, but each worker holds megabytes of arrays between their steps.
+# A short sweep's chunks are quick, but each worker holds megabytes of arrays between its programs.
 _CHUNKS_WORTH_A_WORKER = 4
 
 # For each distribution, a summary of each formula.
@@ -40,8 +40,8 @@ _Work = Callable[[str, int, int, int], list[Summary]]
 
 
 def scoring_loop(plan: Plan) -> ScoringLoop:
-    in_steps = is_short(plan.samples * len(plan.distributions))
-    return ScoringLoop(plan.setting, plan.formulas, plan.sampler, plan.sampling_engine, in_steps)
+    pipelined = is_short(plan.samples * len(plan.distributions))
+    return ScoringLoop(plan.setting, plan.formulas, plan.sampler, plan.sampling_engine, pipelined)
 
 
 def block_around(plan: Plan, row: int) -> range:
@@ -88,7 +88,7 @@ def sample(
         opened = cluster_pool(scheduler)
     else:
         chunks = -(-plan.samples // size) * len(plan.distributions)
-        least_share = _CHUNKS_WORTH_A_WORKER if jobs is None and loop.in_steps else 1
+        least_share = _CHUNKS_WORTH_A_WORKER if jobs is None and loop.pipelined else 1
         workers = min(plan.workers(jobs), max(chunks // least_share, 1))
         opened = local_pool(workers, program.holds_gil)
     done = 0

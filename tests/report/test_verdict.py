@@ -3,11 +3,17 @@
 import re
 from fractions import Fraction
 
+import mpmath
 import numpy as np
 import pytest
 
 import cplxdiag
+from cplxdiag.formats.floats import format_of
+from cplxdiag.ops.registry import op_named
+from cplxdiag.ops.setting import Setting
+from cplxdiag.reference.conditioning import ill_conditioned_rows
 from cplxdiag.reference.status import FAILURES
+from cplxdiag.reference.stored import StoredReference
 from tests.support import ENGINES, by_backend, cli, number, sampled_operands, setting_of
 
 QUICK = "-n 1000 --jobs 1 --engine numpy"
@@ -151,6 +157,25 @@ def test_ill_conditioned_cases_are_counted_exactly(engine):
     assert [result.ill_conditioned for result in sweep.results] == counts
 
 
+@pytest.mark.parametrize("dtype", ["complex64", "complex128"])
+def test_a_quotient_of_sums_is_excused_where_one_operand_moves_it_as_far(dtype):
+    """The scale comes from rough sizes, so only a clear case either way is held against it."""
+    text, rows = "(a*z+b)/(c*z+d)", 400
+    setting = Setting(op_named(text), format_of(dtype))
+    operands = [z[2 * rows : 3 * rows] for z in sampled_operands(setting, rows)]
+    got = cplxdiag.emulate(text, *operands, backend="gcc")
+    scores = StoredReference(setting, operands, "numpy").scores(got)
+    excused = ill_conditioned_rows(setting, operands, scores)
+    assert excused.sum() > 20
+    with mpmath.workprec(400):
+        for row in np.flatnonzero(scores.failed & np.isfinite(got)):
+            a, z, b, c, d = (mpmath.mpc(complex(column[row])) for column in operands)
+            exact = (a * z + b) / (c * z + d)
+            by_b_and_d = setting.fmt.u * (abs(b) + abs(exact * d)) / abs(c * z + d)
+            error = abs(complex(got[row]) - exact)
+            assert error < 500 * by_b_and_d if excused[row] else error > by_b_and_d
+
+
 @pytest.mark.parametrize(
     ("case", "excused"),
     [
@@ -160,6 +185,10 @@ def test_ill_conditioned_cases_are_counted_exactly(engine):
         ("compare --op exp2 1+1e17j -b torch-zarch", True),
         ("compare --op pow 3+4j 1e-3+1e17j -b torch-scalar", False),
         ("div 1 1e200 -b vsx", False),
+        ("compare --op 1/(x*y+z) 0.1+0.3j 3 -0.3-0.9j -b gcc", True),
+        ("compare --op 1/(x*y+z) 1e100 1e100 1 -b default", False),
+        # x*y underflows, so plain doubles take the divisor for w; and a*w underflows.
+        ("compare --op a/(x*y*z+w) 1e-200 1e-200 1e-200 1e300 1e-150j -b default", False),
     ],
 )
 def test_only_a_small_error_is_put_down_to_conditioning(case, excused):

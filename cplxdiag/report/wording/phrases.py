@@ -101,6 +101,8 @@ def ill_conditioning(op: Op) -> str:
     """Why a large error may be no formula's fault."""
     if op.scale:
         return "the result cancels but the error is small against its terms"
+    if op.arithmetic:
+        return "a sum cancels so far that rounding an operand would err as much"
     return "the exponent is so large that rounding it would err as much"
 
 

@@ -6,10 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cplxdiag.formats.arrays import Array
-from cplxdiag.reference.batch import (
-    ScoreArrays,
-    exact_scores,
-)
+from cplxdiag.reference.batch import ScoreArrays, exact_scores
 from cplxdiag.reference.conditioning import SMALL_ERROR, ill_conditioned_rows
 from cplxdiag.reference.status import Status
 from cplxdiag.sweep.plan import Plan

@@ -21,8 +21,8 @@ from cplxdiag.reference.conditioning import (
 )
 from cplxdiag.reference.fast.measure import Measure, fast_reference
 from cplxdiag.sweep.sampling.distributions import Sampler, operands_of
+from cplxdiag.sweep.statistics.pipeline import Pipeline
 from cplxdiag.sweep.statistics.ranks import RankedScore, ranked
-from cplxdiag.sweep.statistics.steps import Steps
 from cplxdiag.sweep.statistics.summary import (
     Summary,
     read_summary,
@@ -56,7 +56,7 @@ class ScoringLoop(NamedTuple):
     graphs: tuple[Graph, ...]
     operands: Sampler
     engine: str
-    in_steps: bool
+    pipelined: bool
 
     def program(self) -> Program:
         with BUILDING:
@@ -112,11 +112,11 @@ def _program(loop: ScoringLoop) -> Program:
 
 
 def _new_program(loop: ScoringLoop) -> Program:
-    if not loop.in_steps:
+    if not loop.pipelined:
         return new_program(_sinks(loop), loop.engine)
     setting = loop.setting
     given = loop._replace(graphs=(observed_graph(setting),), operands=setting.operand_nodes)
-    return Steps(setting, loop.graphs, operands_of(loop.operands), _sinks(given), loop.engine)
+    return Pipeline(setting, loop.graphs, operands_of(loop.operands), _sinks(given), loop.engine)
 
 
 def _sinks(loop: ScoringLoop) -> tuple[Node, ...]:

@@ -21,7 +21,7 @@ from cplxdiag.reference.stored import reading_stored, stored_arrays, storing_sin
 _CHUNK_ROWS = 4 * BLOCK
 
 
-class Steps:
+class Pipeline:
     """A `Program`. The `scoring` sinks are those of a loop over given operands and one result."""
 
     def __init__(

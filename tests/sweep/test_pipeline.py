@@ -5,18 +5,18 @@ import pytest
 
 import cplxdiag
 from cplxdiag.sweep.statistics import scoring_loop
-from cplxdiag.sweep.statistics.steps import Steps
+from cplxdiag.sweep.statistics.pipeline import Pipeline
 from tests.support import ENGINES, cli, sampled_operands, setting_of
 
 
 def both_ways(monkeypatch, results):
-    used, call = [], Steps.__call__
-    monkeypatch.setattr(Steps, "__call__", lambda *args: used.append(True) or call(*args))
-    in_steps, calls = results(), len(used)
+    used, call = [], Pipeline.__call__
+    monkeypatch.setattr(Pipeline, "__call__", lambda *args: used.append(True) or call(*args))
+    pipelined, calls = results(), len(used)
     monkeypatch.setattr(scoring_loop, "FEWEST_FOR_ONE_PROGRAM", 0)
     in_one = results()
     assert 0 < calls == len(used)
-    return in_steps, in_one
+    return pipelined, in_one
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -36,8 +36,8 @@ def test_sweeps(op, options, engine, monkeypatch):
         sweep = cplxdiag.run_sweep(op, samples=2001, engine=engine, jobs=1, advice=False, **options)
         return cplxdiag.as_json(sweep)["results"]
 
-    in_steps, in_one = both_ways(monkeypatch, results)
-    assert in_steps == in_one
+    pipelined, in_one = both_ways(monkeypatch, results)
+    assert pipelined == in_one
 
 
 def test_a_file_with_observed_results_and_a_live_library(tmp_path, monkeypatch):
@@ -45,5 +45,5 @@ def test_a_file_with_observed_results_and_a_live_library(tmp_path, monkeypatch):
     with np.errstate(all="ignore"):
         np.save(tmp_path / "cases.npy", np.stack([x, y, x * (1 / y)], axis=1))
     command = "compare -b vsx --live numpy --json --input"
-    in_steps, in_one = both_ways(monkeypatch, lambda: cli(command, tmp_path / "cases.npy").json)
-    assert in_steps == in_one
+    pipelined, in_one = both_ways(monkeypatch, lambda: cli(command, tmp_path / "cases.npy").json)
+    assert pipelined == in_one
