@@ -14,6 +14,7 @@ from cplxdiag.kernels.libraries.library import Library
 from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.batch import ScoreArrays
 from cplxdiag.reference.status import Status
+from cplxdiag.reference.stored import StoredReference
 from cplxdiag.sweep.plan import Plan
 
 
@@ -59,8 +60,9 @@ class Subject(Plan):
         scores.status[fair], scores.rel_u[fair] = Status.UNSPECIFIED, np.nan
         return Measured(references, scores, exceptions)
 
-    def scores(self, formulas: Sequence[Graph], operands: Sequence[Array]) -> list[ScoreArrays]:
-        return [self.measured(operands).scores]
+    def scores_against(self, reference: StoredReference, formula: Graph) -> ScoreArrays:
+        scores = super().scores_against(reference, formula)
+        return self.with_exceptions(reference.operands, reference.values, scores).scores
 
 
 def subject_of(setting: Setting, model: Model, library: Library | None, seed: int) -> Subject:

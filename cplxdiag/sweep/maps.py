@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cplxdiag.diagnose.results import computed
 from cplxdiag.errors import InputError, unknown
 from cplxdiag.formats.arrays import Array
 from cplxdiag.ops.definition import Op
@@ -97,7 +96,7 @@ def maps_of(
     overflows = np.isinf(reference.values).reshape(shape).mean(axis=2)
     cells = {}
     for formula in plan.formulas:  # one at a time, to keep memory small
-        scored = reference.scores(*computed(plan.setting, [formula], operands, plan.engine))
+        scored = plan.scores_against(reference, formula)
         finite = np.where(np.isfinite(scored.rel_u), scored.rel_u, 0)
         excused = ill_conditioned_rows(plan.setting, operands, scored, reference.values)
         figures = scored.status, finite, np.where(excused, Status.INEXACT, scored.status)

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from cplxdiag.backends.models import Model
+from cplxdiag.diagnose.results import computed
 from cplxdiag.engines.selection import choose_engine
 from cplxdiag.formats.arrays import Array
 from cplxdiag.ops.arithmetic import Arithmetic
 from cplxdiag.ops.setting import Graph, Setting
-from cplxdiag.reference.batch import ScoreArrays, scores
+from cplxdiag.reference.batch import ScoreArrays
 from cplxdiag.reference.stored import StoredReference
 from cplxdiag.sweep.domain import Domain
 from cplxdiag.sweep.executors import available_cores
@@ -90,7 +91,11 @@ class Plan:
         return StoredReference(self.setting, operands, self.engine)
 
     def scores(self, formulas: Sequence[Graph], operands: Sequence[Array]) -> list[ScoreArrays]:
-        return scores(self.setting, formulas, operands, self.engine)
+        reference = self.reference(operands)
+        return [self.scores_against(reference, formula) for formula in formulas]
+
+    def scores_against(self, reference: StoredReference, formula: Graph) -> ScoreArrays:
+        return reference.scores(*computed(self.setting, [formula], reference.operands, self.engine))
 
 
 class Analyses(NamedTuple):

@@ -12,6 +12,7 @@ import pytest
 
 import cplxdiag
 from cplxdiag.formats.digits import hex_text
+from cplxdiag.reference.status import Status
 from tests.support import cli, number, strict_json
 
 FAULTY = """
@@ -172,6 +173,12 @@ def test_cmath_may_raise_only_where_no_result_is_finite():
     }
     assert any(each.exception == "ZeroDivisionError" for each in results["pow"].findings)
     assert all(cmath.isfinite(f.reference) for f in results["pow"].findings if f.exception)
+
+
+def test_a_fair_exception_is_no_failure_in_the_map():
+    (result,) = cplxdiag.audit("cmath", op="exp", dtype="complex128", maps=True).results
+    assert result.error_map.overflows.any()
+    assert result.error_map.status.max() < Status.INACCURATE
 
 
 @pytest.mark.parametrize("narrows", ["asarray", "exp"])

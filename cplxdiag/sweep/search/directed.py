@@ -10,13 +10,14 @@ import numpy as np
 from cplxdiag.formats.arrays import Array, parts
 from cplxdiag.inputs.ranges import Span
 from cplxdiag.ops.setting import Graph
-from cplxdiag.reference.batch import ScoreArrays
+from cplxdiag.reference.batch import ScoreArrays, scores
 from cplxdiag.reference.status import FAILURES
 from cplxdiag.sweep.cases import free_rows
 from cplxdiag.sweep.plan import Plan
 from cplxdiag.sweep.sampling.distributions import samples_at, unit_span
 from cplxdiag.sweep.search.climbing import climb
 from cplxdiag.sweep.statistics.results import Example, example
+from cplxdiag.sweep.statistics.scoring_loop import is_short
 
 _BATCH = 16_384
 
@@ -84,18 +85,20 @@ class Search:
         plan = self._plan
         random = plan.random("search", self._distribution, objective.__name__)
         cases = starting_cases(plan, self._distribution, budget)
-        evaluate = partial(self._evaluate, objective=objective)
+        evaluate = partial(self._evaluate, objective=objective, budget=budget)
         best = climb(evaluate, cases, plan.domain, self._spans, budget, random, self._stop)
         return [example(plan.setting, best.operands, best.value), *self._failures.values()]
 
-    def _evaluate(self, cases: Array, objective: Objective) -> tuple[Array, Array]:
-        scored = self._plan.scores(self._formulas, list(cases))
+    def _evaluate(self, cases: Array, objective: Objective, budget: int) -> tuple[Array, Array]:
+        plan, operands = self._plan, list(cases)
+        if is_short(budget):
+            scored = plan.scores(self._formulas, operands)
+        else:
+            scored = scores(plan.setting, self._formulas, operands, plan.engine)
         first = scored[0]
         if first.failed.any():
             for status in FAILURES:
                 if status not in self._failures and (found := first.status == status).any():
                     at = found.argmax()
-                    self._failures[status] = example(
-                        self._plan.setting, cases[:, at], first.value[at]
-                    )
+                    self._failures[status] = example(plan.setting, cases[:, at], first.value[at])
         return objective(scored), first.value
