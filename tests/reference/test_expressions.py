@@ -162,6 +162,22 @@ def test_vastly_different_operands_need_no_oracle(text):
     check_promise(setting, [z[:ROWS] for z in wide], "numpy")
 
 
+@pytest.mark.parametrize(
+    ("text", "dtype", "case"),
+    [
+        # Just under a power of two, by a term that is or is not lost to underflow.
+        ("a*b*c - d*e", "complex128", (2.0**300, 2.0**300, 1, 2.0**-600, 2.0**-600)),
+        ("a*b*c - d*e", "complex128", (2.0**300, 2.0**300, 1, 2.0**-300, 2.0**-300)),
+        # Just above a tie that would round down.
+        ("a*b*c + d", "complex128", (3, 3002399751580331 * 2.0**700, 1, 2.0**-700)),
+        ("(real(a)**6 - real(b)**6)/real(c)**5", "complex64", (2.0**120, 2.0**-140, 2.0**120)),
+    ],
+)
+def test_a_term_beyond_the_range_of_a_double_still_counts(text, dtype, case):
+    setting = Setting(op_named(text), format_of(dtype))
+    check_promise(setting, [np.array([z], dtype) for z in case], "numpy")
+
+
 @needs_compiler
 def test_fast_reference_compiled():
     setting = Setting(op_named("a*a*a - b"), BINARY64)

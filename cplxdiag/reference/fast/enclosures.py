@@ -20,8 +20,8 @@ from cplxdiag.reference.fast.deciding import decided_reference
 from cplxdiag.reference.fast.forms import Enclosed, Operands, divided, over_whole_range, quotient_in
 from cplxdiag.reference.fast.identities import Identity, identities
 from cplxdiag.reference.fast.numbers.double_double import DoubleDouble
-from cplxdiag.reference.fast.numbers.extended import Extended
-from cplxdiag.reference.fast.numbers.words import exact_sum, word
+from cplxdiag.reference.fast.numbers.extended import LEAST_RADIUS, Extended
+from cplxdiag.reference.fast.numbers.words import exact_sum, present, word
 from cplxdiag.reference.fast.reference import Reference
 from cplxdiag.reference.fast.rounding import Target
 from cplxdiag.reference.zero_signs import has_positive_term
@@ -115,7 +115,12 @@ def _attempt(value: Enclosed, known: Sequence[Extended | None], fmt: Format) -> 
 
 def _normalised(number: DoubleDouble) -> Extended:
     """After cancellation the low word may be the larger, so the two are summed first."""
-    return Extended.normalised(DoubleDouble(*exact_sum(number.high, number.low), number.radius))
+    summed = DoubleDouble(*exact_sum(number.high, number.low), number.radius)
+    # Scaled with the high word, a minute tail would underflow and leave a number that seems exact.
+    least = abs(summed.high) * LEAST_RADIUS
+    low, radius = abs(present(summed.low)), present(summed.radius)
+    may_be_lost = (radius > 0) | ((low > 0) & (low < least))
+    return Extended.normalised(summed.widened(where(may_be_lost, least, 0)))
 
 
 def _if_in_range(number: TwoWords | ThreeWords) -> Extended:

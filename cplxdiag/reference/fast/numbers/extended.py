@@ -25,7 +25,7 @@ _DEEPEST_TAIL = 120
 # No word is shifted down further than this, so that none underflows.
 _LONGEST_SHIFT = 300
 # Every radius but zero is at least this, which covers the shifts that were cut short.
-_LEAST_RADIUS = 2.0**-250
+LEAST_RADIUS = 2.0**-250
 # Products let the significand drift from 1, by up to this many binades.
 _MOST_DRIFT = 16
 
@@ -130,7 +130,7 @@ class Extended:
         scale = power_of_two(clamp(self.exponent, -_LONGEST_SHIFT, _LONGEST_SHIFT))
         significand = self.at_depth()
         if significand.slack is not ABSENT:
-            significand = significand.widened(where(significand.slack > 0, word(_LEAST_RADIUS), 0))
+            significand = significand.widened(where(significand.slack > 0, word(LEAST_RADIUS), 0))
         return significand.scaled(scale)
 
     def scaled(self, power: Real | Int | int) -> "Extended":
@@ -167,8 +167,8 @@ class Extended:
         total = aligned(self, gaps[0]) + aligned(addends[1], gaps[1])
         total = total._replace(high=total.high + 0)  # −0 + −0 is +0 here, as it is for balls
         if total.radius is not ABSENT:
-            cut_short = (abs(total.low) < _LEAST_RADIUS) & (total.low != 0)
-            error = where(cut_short | (total.radius > 0), word(_LEAST_RADIUS), 0)
+            cut_short = (abs(total.low) < LEAST_RADIUS) & (total.low != 0)
+            error = where(cut_short | (total.radius > 0), word(LEAST_RADIUS), 0)
             # A deep tail is held larger than it is, so it must not spill into the high word.
             spilled = (depth < 0) & (total.high != highs) & (highs != 0)
             total = total.widened(where(spilled, inf, error))
@@ -233,7 +233,7 @@ def _finished(significand: DoubleDouble, exponent: Real, depth: Real, drift: int
     if significand.slack is ABSENT:
         return Extended(significand, exponent, word(NOWHERE), drift)
     if significand.radius is not ABSENT:
-        significand = significand.widened(where(significand.radius > 0, word(_LEAST_RADIUS), 0))
+        significand = significand.widened(where(significand.radius > 0, word(LEAST_RADIUS), 0))
     return Extended(
         significand, exponent, where(significand.slack == 0, NOWHERE, present(depth)), drift
     )
