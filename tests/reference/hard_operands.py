@@ -1,9 +1,11 @@
-"""Operands of the kinds that are hard for a function's reference."""
+"""Operands of the kinds that are hard for a reference."""
 
 import math
 import random
 
 import numpy as np
+
+from tests.support import columns
 
 
 def _any_size(rng, fmt, low, high):
@@ -82,5 +84,26 @@ def hard_operands(setting, rows, seed=0):
         return complex(*parts[:: 1 if kind is _exponent else rng.choice([-1, 1])])
 
     kinds = [kind for kind in KINDS for _ in range(rows)]
-    columns = [kinds, *[[_exponent] * len(kinds)] * (len(setting.op.operands) - 1)]
-    return [np.array(list(map(number, column)), fmt.carrier.dtype) for column in columns]
+    drawn = [kinds, *[[_exponent] * len(kinds)] * (len(setting.op.operands) - 1)]
+    return [np.array(list(map(number, column)), fmt.carrier.dtype) for column in drawn]
+
+
+def short_operands(setting, rows, seed=0):
+    """Parts with few bits set, in a few sizes that lie far apart.
+
+    Arithmetic on them often lands minutely beside a tie or a power of two.
+    """
+    fmt, rng = setting.fmt, random.Random(seed)
+    half = 2.0 ** -(fmt.precision // 2 + 1)
+    significands = [0, 1, 1, 1, 1, 1.5, 1.25, 1 + half, 1 - half, 1 - fmt.u, 1 + 2 * fmt.u]
+
+    def case():
+        sizes = [0, *(rng.randint(fmt.etiny, fmt.emax - 2) // share for share in (1, 2, 4))]
+
+        def part():
+            signed = rng.choice([-1.0, 1.0]) * rng.choice(significands)
+            return fmt.round(math.ldexp(signed, rng.choice(sizes) + rng.randint(-1, 1)))
+
+        return [complex(part(), part()) for _ in setting.op.operands]
+
+    return columns(np.array([case() for _ in range(rows)], fmt.carrier.dtype))

@@ -18,6 +18,7 @@ from cplxdiag.ops.setting import Setting
 from cplxdiag.reference.batch import references
 from cplxdiag.reference.fast.measure import fast_reference
 from cplxdiag.reference.oracle.reference import exact_result
+from tests.reference.hard_operands import short_operands
 from tests.reference.test_fast_reference import check_promise, rows_left_open
 from tests.reference.test_oracle import over, plus, times
 from tests.support import needs_compiler, sampled_operands
@@ -105,6 +106,7 @@ def test_high_powers(z, exponent):
 def test_fast_reference_of_random_expressions(seed):
     setting, _ = random_setting(seed)
     check_promise(setting, sampled_operands(setting, ROWS), "numpy")
+    check_promise(setting, short_operands(setting, 4 * ROWS, seed), "numpy", every_rival=False)
 
 
 @pytest.mark.parametrize(
