@@ -48,6 +48,7 @@ SOURCES = {
 }
 
 ENVIRONMENTS = {
+    "numpy": {"NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR"},
     "numpy-nofma": {"NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR"},
     "xla": {"JAX_PLATFORMS": "cpu", "JAX_ENABLE_X64": "1"},
     "torch-scalar": {"ATEN_CPU_CAPABILITY": "default"},
