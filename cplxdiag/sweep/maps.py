@@ -8,6 +8,7 @@ import numpy as np
 
 from cplxdiag.errors import InputError, unknown
 from cplxdiag.formats.arrays import Array
+from cplxdiag.formats.portable import exp2
 from cplxdiag.ops.definition import Op
 from cplxdiag.reference.conditioning import ill_conditioned_rows
 from cplxdiag.reference.status import Status
@@ -80,7 +81,7 @@ def error_maps(plan: Plan, axes: dict[str, list[int]]) -> list[ErrorMap]:
         low, high = map(math.log2, operand.span.finite(operand.fmt))
         share = (np.indices(shape)[dimension] + random.random(shape)) / shape[dimension]
         leader = random.choice(rows, shape)
-        size = 2 ** np.minimum(low + share * (high - low), 1024 - 1e-9)
+        size = exp2(np.minimum(low + share * (high - low), 1024 - 1e-9))
         for row in rows:
             magnitudes[row] = np.where(leader == row, 1, magnitudes[row]) * size
         drawn.append(Axis(name, low, high))

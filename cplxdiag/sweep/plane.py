@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cplxdiag.formats.arrays import Array, joined
+from cplxdiag.formats.portable import exp2
 from cplxdiag.inputs.ranges import Span
 from cplxdiag.ops.landmarks import Landmarks
 from cplxdiag.reference.batch import references
@@ -43,7 +44,7 @@ def _samples(plan: Plan, shape: tuple[int, int, int], points: tuple[complex, ...
     size = (2 * _HALF_WIDTH / np.array([shape[1], shape[0]])).reshape(2, 1, 1, 1)
     low = np.stack([column, row]) * size - _HALF_WIDTH
     parts = low + size * random.uniform(0.01, 0.99, low.shape)
-    nearer = 2 ** -random.uniform(0, 2 * plan.setting.fmt.precision, shape)
+    nearer = exp2(-random.uniform(0, 2 * plan.setting.fmt.precision, shape))
 
     def touches(place: Array | float) -> Array:
         return np.asarray(abs(low + size / 2 - place) <= size * 0.501)

@@ -14,6 +14,7 @@ from cplxdiag.emit.plain import PLAIN
 from cplxdiag.emit.printer import Printout
 from cplxdiag.formats.arrays import Array, as_arrays, same_bits, spread_rows
 from cplxdiag.formats.digits import hex_text
+from cplxdiag.formats.portable import modulus
 from cplxdiag.graph.contraction import Contraction, fusions_of
 from cplxdiag.ops.setting import Graph, Setting
 from cplxdiag.reference.batch import references
@@ -84,11 +85,11 @@ def best_and_worst(setting: Setting, model: Model, operands: Sequence[Array]) ->
     space, cases = VariantSpace(setting, model), spread_rows(len(operands[0]), _RANKING_CASES)
     operands = [z[cases] for z in operands]
     reference = references(setting, operands).astype(np.complex128)
-    unit = np.maximum(abs(reference), setting.fmt.smallest_normal) * setting.fmt.u
+    unit = np.maximum(modulus(reference), setting.fmt.smallest_normal) * setting.fmt.u
 
     def merit(results: Array, sign: int) -> Array:
         with np.errstate(all="ignore"):
-            errors = np.fmin(abs(results - reference) / unit, _LARGEST_COUNTED)
+            errors = np.fmin(modulus(results - reference) / unit, _LARGEST_COUNTED)
         return np.asarray(sign * np.where(same_bits(results, reference), 0, errors).mean(axis=1))
 
     found, tried = [], None

@@ -7,6 +7,7 @@ import numpy as np
 from cplxdiag.backends.models import Model
 from cplxdiag.diagnose.results import emulated
 from cplxdiag.formats.arrays import Array
+from cplxdiag.formats.portable import modulus
 from cplxdiag.graph.nodes import uses
 from cplxdiag.graph.primitives import Primitive
 from cplxdiag.reference.status import Status, accuracy_limit
@@ -25,7 +26,7 @@ class ScoredCases:
         (self.values,) = emulated(setting, [model], stored.operands, stored.engine)
         reference, self._scores = stored.values, stored.scores(self.values)
         self._reference = reference.astype(np.complex128)
-        self._size = abs(self._reference)
+        self._size = modulus(self._reference)
 
         self._at_pole = self._scores.status == Status.UNSPECIFIED
         for name, z in zip(setting.op.operands, cases, strict=True):
@@ -34,7 +35,7 @@ class ScoredCases:
         self._scale = None
         if setting.op.scale:
             # In the operands' own type, so that it overflows where the assertion's would.
-            moduli = abs(cases).astype(self._fmt.part_dtype)
+            moduli = modulus(cases).astype(self._fmt.part_dtype)
             self._scale = np.broadcast_to(setting.op.scale(*moduli), len(reference)).astype(float)
         size = self._size if self._scale is None else np.maximum(self._size, self._scale)
         self._overflows = ~(size <= self._fmt.largest / 2) & ~self._at_pole
@@ -66,11 +67,11 @@ class ScoredCases:
         if yardstick is Yardstick.RELATIVE:
             errors, unsafe = scored.rel_u, scored.failed
         elif self._scale is not None:
-            distance = abs(scored.value - self._reference)
+            distance = modulus(scored.value - self._reference)
             errors = np.where(distance == 0, 0, distance / self._scale / fmt.u)
             unsafe = self._underflows()
         else:
-            distance = abs(scored.value - self._reference) / fmt.u
+            distance = modulus(scored.value - self._reference) / fmt.u
             errors = np.where(
                 scored.failed,
                 distance / np.maximum(self._size, 1),
@@ -78,7 +79,7 @@ class ScoredCases:
             )
             # An atol excuses a result that is small beside its operands. It would also excuse
             # any nonsense for small operands, so the range ends where those lose half the digits.
-            smallest_operand = np.minimum(abs(self.cases).min(axis=0), 1)
+            smallest_operand = np.minimum(modulus(self.cases).min(axis=0), 1)
             unsafe = scored.failed & (distance > accuracy_limit(fmt) * smallest_operand)
         unsafe = unsafe | self._overflows | np.isnan(errors)
         return np.where(self._at_pole, 0, np.where(unsafe, np.inf, errors))
@@ -107,7 +108,7 @@ class ComparedCases(ScoredCases):
         self._own_errors, self._actual = own_errors, copy(self)
         self._expected, fmt = ScoredCases(expected, stored), self._fmt
         self._reference = self._expected.values.astype(np.complex128)
-        self._size = abs(self._reference)
+        self._size = modulus(self._reference)
         # An assertion can leave out only those poles at which the expected value is not finite.
         self._at_pole = self._at_pole & ~np.isfinite(self._reference)
         apart = relative_difference(

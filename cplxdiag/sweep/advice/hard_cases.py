@@ -10,6 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from cplxdiag.formats.arrays import Array, joined, parts
+from cplxdiag.formats.portable import exp2
 from cplxdiag.reference.stored import StoredReference
 from cplxdiag.sweep.cases import constrained
 from cplxdiag.sweep.domain import Domain
@@ -89,10 +90,11 @@ class HardCases:
             places[1] = np.where(random.random(rows) < 0.5, places[0], places[1])
             # Up to a binade from that place: often just a few floats, or none.
             closeness = np.where(random.random((2, rows)) < 0.6, 0, random.random((2, rows)) * 1.5)
-            distance = np.where(tight, 4 * operand.fmt.u, operand.fmt.u**closeness)
+            distance = np.where(tight, 4 * operand.fmt.u, exp2(-operand.fmt.precision * closeness))
             inwards = 1 + random.random((2, rows)) * distance
-            anywhere = 2 ** random.uniform(math.log2(low), math.log2(high), (2, rows))
-            central = operand.span.centre * inwards ** random.choice((-1, 1), rows)
+            anywhere = exp2(random.uniform(math.log2(low), math.log2(high), (2, rows)))
+            is_above = random.integers(0, 2, rows)
+            central = operand.span.centre * np.where(is_above, inwards, 1 / inwards)
             pair = np.choose(places, [low * inwards, high / inwards] * 2 + [anywhere, central])
             if operand.name in self.zero_parts:
                 pair[random.integers(0, 2, rows), np.arange(rows)] *= random.random(rows) < 0.8
@@ -109,12 +111,13 @@ def _on_circles(plan: Plan, samples: Array) -> Iterator[Array]:
     for place, operand in enumerate(plan.domain):
         marks = plan.setting.op.landmarks.get(operand.name)
         for centre, radius in marks.circles if marks and len(operand.free_parts) == 2 else ():
-            angles = np.geomspace(operand.fmt.u, 1, _ROWS // 4)
-            spokes = radius * np.resize([1, 1j, -1, -1j], len(angles))
-            # exp(iθ) − 1, without cancellation.
-            chords = joined(-2 * np.sin(angles / 2) ** 2, np.sin(angles))
+            # exp(iθ) − 1, without cancellation, from tan(θ/2).
+            tangents = exp2(np.linspace(-operand.fmt.precision, 0, _ROWS // 4)) / 2
+            sines = 2 * tangents / (1 + tangents * tangents)
+            chords = joined(-tangents * sines, sines)
+            spokes = radius * np.resize([1, 1j, -1, -1j], len(chords))
             points = (centre + spokes) + spokes * chords
-            cases = samples[:, : len(angles)].copy()
+            cases = samples[:, : len(chords)].copy()
             cases[place] = joined(*parts(points).T.astype(operand.fmt.part_dtype))
             yield cases
 

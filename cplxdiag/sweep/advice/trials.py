@@ -54,7 +54,7 @@ class Trials:
         worst = WorstCase(errors[row], trial.cases[:, row], trial.values[row], len(errors))
         if np.isinf(worst.error):
             return worst
-        starts = trial.cases.take(np.argpartition(-errors, _SEARCH_BATCH)[:_SEARCH_BATCH], axis=1)
+        starts = trial.cases.take(_highest_rows(errors, _SEARCH_BATCH), axis=1)
         spans = {row: domain[row // 2].span for row in free_rows(domain)}
         top = climb(evaluate, starts, domain, spans, _SEARCH_BUDGET, np.random.default_rng(0))
         if top.height > worst.error:
@@ -63,3 +63,9 @@ class Trials:
 
     def _on(self, cases: Array) -> ScoredCases:
         return self._scored(self._cases.with_reference(cases))
+
+
+def _highest_rows(errors: Array, count: int) -> Array:
+    """Earlier rows win ties. Which would in `np.argpartition` depends on the CPU."""
+    contenders = np.flatnonzero(errors >= np.partition(errors, -count)[-count])
+    return contenders[np.argsort(-errors[contenders], kind="stable")[:count]]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cplxdiag.formats.arrays import Array
+from cplxdiag.formats.arrays import Array, joined
+from cplxdiag.formats.portable import modulus
 from cplxdiag.reference.batch import ScoreArrays, exact_scores
 from cplxdiag.reference.conditioning import SMALL_ERROR, ill_conditioned_rows
 from cplxdiag.reference.status import Status
@@ -112,6 +113,6 @@ def relative_difference(first: Array, second: Array, size_of: Array, floor: floa
     """|first − second| / max(|size_of|, floor), also where a modulus would overflow."""
     first, second, size_of = (z.astype(np.complex128) for z in (first, second, size_of))
     unit = np.maximum(np.maximum(abs(size_of.real), abs(size_of.imag)), floor)
-    distance = np.hypot((first.real - second.real) / unit, (first.imag - second.imag) / unit)
-    size = np.maximum(np.hypot(size_of.real / unit, size_of.imag / unit), 1)
+    distance = modulus(joined((first.real - second.real) / unit, (first.imag - second.imag) / unit))
+    size = np.maximum(modulus(joined(size_of.real / unit, size_of.imag / unit)), 1)
     return np.asarray(distance / size)
