@@ -1,7 +1,7 @@
 """Sweeps of the functions, beside Arb and GNU MPC. Times are CPU time on one core."""
 
-import os
 import subprocess
+import sys
 import time
 from dataclasses import replace
 from functools import partial
@@ -20,6 +20,13 @@ from cplxdiag.sweep.statistics.scoring_loop import FEWEST_FOR_ONE_PROGRAM
 
 BACKEND, SAMPLES = "torch-scalar", FEWEST_FOR_ONE_PROGRAM
 _EXPRESSIONS = ("(z-1)/(z+1)", "(a*b + c)/(d - e)*a", "a + b/(c + d/(e + f))", "z**-12")
+# A child's peak memory starts from its parent's, so a small process starts the command.
+_MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+"""
 _ACB = flint.acb
 # Where Arb has no such function, the peer is the nearest one that it has.
 _IN_ARB = {
@@ -77,6 +84,6 @@ def per_sample():
 def default_sweeps():
     for op in (*(function.name for function in FUNCTIONS), *_EXPRESSIONS):
         command = [CPLXDIAG, "sweep", "--op", op, "--jobs", "1"]
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-        assert status == 0, op
-        yield f"`{op}`", duration(usage.ru_utime + usage.ru_stime), f"{usage.ru_maxrss // 1024} MB"
+        printed = subprocess.check_output([sys.executable, "-c", _MEASURE, *command])
+        seconds, megabytes = map(float, printed.split())
+        yield f"`{op}`", duration(seconds), f"{megabytes:.0f} MB"
