@@ -30,6 +30,8 @@ Progress = Callable[[str, int, int], None]
 
 # A sweep this long repays the compiling of a screen, which takes over after the head's rows.
 FEWEST_SCREENED, HEAD = 1 << 24, 1 << 20
+# Without a screen, this many rows in all repay the slower compiling of wide vectors.
+_FEWEST_FOR_WIDE_VECTORS = 1 << 24
 # A short sweep's chunks are quick, but each worker holds megabytes of arrays between its programs.
 _CHUNKS_WORTH_A_WORKER = 4
 
@@ -40,8 +42,9 @@ _Work = Callable[[str, int, int, int], list[Summary]]
 
 
 def scoring_loop(plan: Plan) -> ScoringLoop:
-    pipelined = is_short(plan.samples * len(plan.distributions))
-    return ScoringLoop(plan.setting, plan.formulas, plan.sampler, plan.sampling_engine, pipelined)
+    rows, engine = plan.samples * len(plan.distributions), plan.sampling_engine
+    runs_long = rows >= _FEWEST_FOR_WIDE_VECTORS and not _is_screened(plan)
+    return ScoringLoop(plan.setting, plan.formulas, plan.sampler, engine, is_short(rows), runs_long)
 
 
 def block_around(plan: Plan, row: int) -> range:

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 import cplxdiag
+from cplxdiag.sweep import chunks
 from cplxdiag.sweep.statistics import scoring_loop
 from cplxdiag.sweep.statistics.pipeline import Pipeline
-from tests.support import ENGINES, cli, sampled_operands, setting_of
+from tests.support import ENGINES, cli, needs_compiler, sampled_operands, setting_of
 
 
 def both_ways(monkeypatch, results):
@@ -47,3 +48,16 @@ def test_a_file_with_observed_results_and_a_live_library(tmp_path, monkeypatch):
     command = "compare -b vsx --live numpy --json --input"
     pipelined, in_one = both_ways(monkeypatch, lambda: cli(command, tmp_path / "cases.npy").json)
     assert pipelined == in_one
+
+
+@needs_compiler
+def test_a_long_sweep_without_a_screen_has_wide_vectors_and_the_same_results(monkeypatch):
+    def sweep():
+        return cplxdiag.run_sweep("add", dtype="complex32", samples=5003, advice=False)
+
+    monkeypatch.setattr(scoring_loop, "FEWEST_FOR_ONE_PROGRAM", 0)
+    narrow = sweep()
+    monkeypatch.setattr(chunks, "_FEWEST_FOR_WIDE_VECTORS", 0)
+    wide = sweep()
+    assert chunks.scoring_loop(wide.plan).runs_long
+    assert cplxdiag.as_json(wide) == cplxdiag.as_json(narrow)

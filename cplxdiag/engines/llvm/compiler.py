@@ -25,7 +25,7 @@ _SIGNATURE = ctypes.CFUNCTYPE(
     None, ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p
 )
 _CACHE_LINE = 64
-# Vectors of two registers run up to a fifth faster than those of one, but take nearly twice as long
+# Vectors of two registers run up to 1.5 times as fast as those of one, but take up to twice as long
 # to compile. That is little for a program of up to this many nodes.
 _SHORT_PROGRAM = 1200
 

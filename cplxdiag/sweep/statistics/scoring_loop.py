@@ -57,6 +57,7 @@ class ScoringLoop(NamedTuple):
     operands: Sampler
     engine: str
     pipelined: bool
+    runs_long: bool = False
 
     def program(self) -> Program:
         with BUILDING:
@@ -113,7 +114,7 @@ def _program(loop: ScoringLoop) -> Program:
 
 def _new_program(loop: ScoringLoop) -> Program:
     if not loop.pipelined:
-        return new_program(_sinks(loop), loop.engine)
+        return new_program(_sinks(loop), loop.engine, loop.runs_long)
     setting = loop.setting
     given = loop._replace(graphs=(observed_graph(setting),), operands=setting.operand_nodes)
     return Pipeline(setting, loop.graphs, operands_of(loop.operands), _sinks(given), loop.engine)
