@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from cplxdiag.engines.selection import build, can_compile
-from cplxdiag.formats.floats import BINARY64, DTYPES
+from cplxdiag.formats.floats import BINARY64, DTYPES, format_of
+from cplxdiag.graph.nodes import uses
+from cplxdiag.graph.primitives import Primitive
 from cplxdiag.graph.sinks import store
 from cplxdiag.ops.registry import OPS, op_named
 from cplxdiag.ops.setting import Setting
@@ -123,3 +125,11 @@ def test_few_rows_get_what_many_do():
     np.testing.assert_array_equal(few, many[::10])
     errors = [batch.ulp_errors(setting, [rows], rows) for rows in (z, z[::10])]
     np.testing.assert_allclose(errors[1], errors[0][::10], rtol=2.0**-20, atol=2.0**-20)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("op", [*OPS, "(a*b + c)/(d - e)*a", "z**-101"])
+def test_no_library_function_enters_a_reference_or_an_error(op, dtype):
+    setting = Setting(op_named(op), format_of(dtype))
+    scores = batch.score_sinks(setting, (batch.observed_graph(setting),), batch.ScoreArrays._fields)
+    assert not uses([*batch.reference_sinks(setting), *scores], Primitive.CALL)
