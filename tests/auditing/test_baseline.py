@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 import cplxdiag
@@ -174,3 +175,13 @@ def test_what_the_baseline_cannot_check_is_refused(baseline):
         cplxdiag.audit("numpy", op="lerp", baseline=DATA / "baseline-schema-1.json")
     assert "has no cos in" in cli("audit --live numpy --op cos --baseline", baseline).err
     assert "--seed does not apply" in cli("audit --live numpy --seed 1 --baseline", baseline).err
+
+
+@pytest.mark.skipif(
+    "X86_V4" not in np.show_config("dicts")["SIMD Extensions"].get("found", []),
+    reason="needs NumPy 2.4 or later, and AVX-512",
+)
+def test_the_environment_tells_numpys_avx512_loops_from_its_avx2_loops():
+    record = cli("audit --live numpy --op angle --dtype complex64 --json").json
+    (facts,) = record["environment"]["libraries"].values()
+    assert facts["dispatch"] == "X86_V4"

@@ -98,7 +98,8 @@ class NumPy(ArrayModule):
     def environment(self) -> dict[str, str]:
         from numpy.lib.introspect import opt_func_info
 
-        loops = opt_func_info("^multiply$", "complex128").get("multiply", {})
+        # It has a loop for AVX-512 too, which changes angle. The product stops at AVX2.
+        loops = opt_func_info("^absolute$", "complex128").get("absolute", {})
         level = next((loop["current"] for loop in loops.values()), "baseline")
         return super().environment() | {"dispatch": level}
 
